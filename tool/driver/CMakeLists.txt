@@ -1,7 +1,7 @@
 flatten_stage(flatten_driver
   Diff.cpp FileSet.cpp Inputs.cpp LineDirectives.cpp Options.cpp Output.cpp Printer.cpp
   Programs.cpp Report.cpp Run.cpp)
-target_link_libraries(flatten_driver PUBLIC flatten_check flatten_edit flatten_frontend)
+target_link_libraries(flatten_driver PUBLIC flatten_check flatten_frontend flatten_rewrite)
 
 add_executable(flatten-rewrite Main.cpp)
 target_link_libraries(flatten-rewrite PRIVATE flatten_driver)

@@ -1,7 +1,7 @@
 // The command line.
 #pragma once
 
-#include "edit/Rewrite.h"
+#include "rewrite/Rewrite.h"
 
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/Support/Error.h>

@@ -1,8 +1,8 @@
 // Inputs with several `main`s are several programs. This reads and rewrites each on its own.
 #pragma once
 
-#include "edit/Rewrite.h"
 #include "frontend/Frontend.h"
+#include "rewrite/Rewrite.h"
 
 namespace flatten {
 

@@ -1,7 +1,7 @@
 // The outcome of a rewrite, for programs and for people.
 #pragma once
 
-#include "edit/Rewrite.h"
+#include "rewrite/Rewrite.h"
 
 namespace flatten {
 

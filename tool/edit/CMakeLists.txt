@@ -5,19 +5,9 @@ flatten_stage(flatten_edit
   Draft.cpp
   Memory.cpp
   Render.cpp
-  Rewrite.cpp
   Spelling.cpp
   Statements.cpp
-  Summary.cpp
   Views.cpp
-  restate/Containers.cpp
-  restate/Helpers.cpp
-  restate/Loops.cpp
-  restate/Macros.cpp
-  restate/Names.cpp
-  restate/Restated.cpp
-  restate/Restatements.cpp
-  restate/Revision.cpp
   text/Code.cpp
   text/Lines.cpp
   text/Patch.cpp

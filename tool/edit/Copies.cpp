@@ -1,6 +1,6 @@
 // Writes merged copies, and the copies that a repair redirects.
+#include "analysis/Levels.h"
 #include "edit/Spelling.h"
-#include "plan/code/Levels.h"
 
 #include <llvm/ADT/STLExtras.h>
 

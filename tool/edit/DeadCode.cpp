@@ -1,8 +1,8 @@
 // A size, an index, a staging table or a helper whose last user was deleted goes too.
+#include "analysis/Levels.h"
 #include "edit/Draft.h"
 #include "edit/text/Lines.h"
 #include "facts/Tokens.h"
-#include "plan/code/Levels.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/Path.h>
@@ -12,25 +12,28 @@ namespace {
 
 bool isIdle(const Node *value) {
   value = withoutCasts(value);
-  const bool isContainer = value->is(Kind::Construct) && plan::isVector(value->type) &&
-                           plan::scalarOf(value->type)->isTrivial;
-  const auto allocation = plan::asAllocation(value);
+  const bool isContainer = value->is(Kind::Construct) && analysis::isVector(value->type) &&
+                           analysis::scalarOf(value->type)->isTrivial;
+  const auto allocation = analysis::asAllocation(value);
   if (isContainer || value->is(Kind::Lambda) || (allocation && !allocation->destination))
-    return llvm::all_of(value->children,
-                        [](const Node *part) { return part->isImplicit || plan::isPure(part); });
-  return plan::isPure(value);
+    return llvm::all_of(value->children, [](const Node *part) {
+      return part->isImplicit || analysis::isPure(part);
+    });
+  return analysis::isPure(value);
 }
 
 /// A store that can go, and leave at most a CUDA call behind.
 bool isIdleStore(const Node *use) {
-  if (plan::accessOf(use) != plan::Access::Assign || plan::statementOf(use) != use->parent)
+  if (analysis::accessOf(use) != analysis::Access::Assign ||
+      analysis::statementOf(use) != use->parent)
     return false;
   const Node *value = (*use->parent)[1];
-  return isIdle(value) || (plan::isCudaCall(value) && value->range && use->range && !use->inMacro);
+  return isIdle(value) ||
+         (analysis::isCudaCall(value) && value->range && use->range && !use->inMacro);
 }
 
 bool removeDeadLocals(Draft &draft, const Rendering &rendering, const plan::InactiveCode &inactive,
-                      const plan::Context &context) {
+                      const analysis::Context &context) {
   llvm::DenseSet<const Decl *> dead;
   std::set<Range, ByPosition> named;
   for (const Decl *variable : rendering.named)
@@ -43,7 +46,7 @@ bool removeDeadLocals(Draft &draft, const Rendering &rendering, const plan::Inac
   for (const Decl *variable : context.program.variables) {
     const Node *declaration =
         variable->kind == Decl::Kind::Local ? context.values.declarationOf(variable) : nullptr;
-    if (!declaration || !plan::isStatement(declaration->parent) || declaration->inMacro ||
+    if (!declaration || !analysis::isStatement(declaration->parent) || declaration->inMacro ||
         variable->declarators.empty() || !variable->declarators[0].declarator ||
         named.contains(variable->where))
       continue;
@@ -53,7 +56,7 @@ bool removeDeadLocals(Draft &draft, const Rendering &rendering, const plan::Inac
       return !rendering.keeps(use) || draft.lambdaIndices.contains(use);
     };
     const bool lostReader = llvm::any_of(variable->uses, [&](const Node *use) {
-      return plan::accessOf(use) != plan::Access::Assign && isGone(use);
+      return analysis::accessOf(use) != analysis::Access::Assign && isGone(use);
     });
     if (!lostReader || (isEdited && (known->second.isRemoved || !known->second.newName.empty())) ||
         inactive.mayUse(variable) ||
@@ -105,13 +108,14 @@ bool isIncluded(const SourceFile *file, const Program &program) {
 
 /// The compiler would warn of a static function or variable that nothing uses.
 bool removeDeadGlobals(Draft &draft, const Rendering &rendering, const plan::InactiveCode &inactive,
-                       const plan::Context &context) {
+                       const analysis::Context &context) {
   bool found = false;
   for (const Decl *decl :
        llvm::concat<const Decl *const>(context.program.functions, context.program.variables)) {
-    const bool isPlainVariable = decl->kind == Decl::Kind::Global && decl->type->isTrivial &&
-                                 !decl->onDevice && !plan::isTable(decl->type) &&
-                                 (!decl->body || llvm::all_of(decl->body->children, plan::isPure));
+    const bool isPlainVariable =
+        decl->kind == Decl::Kind::Global && decl->type->isTrivial && !decl->onDevice &&
+        !analysis::isTable(decl->type) &&
+        (!decl->body || llvm::all_of(decl->body->children, analysis::isPure));
     if ((isPlainVariable || decl->kind == Decl::Kind::Function) && !decl->isVisibleOutside &&
         !decl->record && !decl->function && !decl->isInstantiation && !decl->uses.empty() &&
         decl->where && decl->where.file->isInput && !inactive.mayUse(decl) &&
@@ -125,7 +129,7 @@ bool removeDeadGlobals(Draft &draft, const Rendering &rendering, const plan::Ina
 } // namespace
 
 bool removeDeadCode(Draft &draft, const Rendering &rendering, const plan::InactiveCode &inactive,
-                    const plan::Context &context) {
+                    const analysis::Context &context) {
   return removeDeadLocals(draft, rendering, inactive, context) ||
          removeDeadGlobals(draft, rendering, inactive, context);
 }

@@ -1,9 +1,9 @@
 // `float **h, **d;` with only d a view must become two declarations, in the same order.
+#include "analysis/Levels.h"
 #include "edit/Draft.h"
 #include "edit/Spelling.h"
 #include "edit/text/Lines.h"
 #include "facts/Tokens.h"
-#include "plan/code/Levels.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -11,7 +11,7 @@
 namespace flatten::edit {
 namespace {
 
-using plan::depthOf;
+using analysis::depthOf;
 
 /// One declarator of a declaration.
 struct Item {
@@ -49,10 +49,10 @@ std::string elementSpelling(const Item &item, llvm::ArrayRef<Range> specifiers) 
   }
   const llvm::StringRef base = written.baseType.text();
   if (written.baseKind == Declarator::Base::Spelled && base.contains('*') &&
-      base.count('<') == plan::depthOf(written.base) - base.count('*'))
+      base.count('<') == analysis::depthOf(written.base) - base.count('*'))
     return base.split('*').first.rsplit('<').second.trim().str();
   // `typedef real **Matrix;` keeps following `real`.
-  const Type *element = plan::elementOf(decl->type);
+  const Type *element = analysis::elementOf(decl->type);
   for (const Decl *alias = written.alias;
        alias && !alias->function && !alias->isInstantiation &&
        alias->qualifiedName == alias->name && !alias->declarators.empty();
@@ -95,7 +95,7 @@ std::optional<Retyped> retypeVectorOfArrays(const Item &item, const Range &speci
   const unsigned rank = item.edit->owner->reading.rank;
   const auto [outer, rest] = llvm::StringRef(specifiers.text()).split('<');
   const auto [entry, tail] = rest.split('>');
-  if (!plan::isVector(written.base) || depthOf(written.base) != rank + 1 ||
+  if (!analysis::isVector(written.base) || depthOf(written.base) != rank + 1 ||
       entry.count('*') != rank || entry.contains('<'))
     return std::nullopt;
   return Retyped{outer.str() + "<" +
@@ -168,7 +168,7 @@ unsigned endOfLast(const Range &declarator) {
 
 class GroupLayout {
 public:
-  GroupLayout(std::vector<Item> group, Draft &draft, const plan::Context &context)
+  GroupLayout(std::vector<Item> group, Draft &draft, const analysis::Context &context)
       : items(std::move(group)), draft(draft), context(context), file(items[0].written->whole.file),
         lead(*llvm::find_if(items, [](const Item &item) { return item.edit; })->edit) {
     specifiers = {file, items[0].written->whole.begin,
@@ -189,7 +189,7 @@ public:
     const Node *declaration = context.values.declarationOf(lead.decl);
     const Node *statement = declaration ? declaration->parent : nullptr;
     if (llvm::all_of(items, [](const Item &item) { return item.edit && item.edit->isRemoved; })) {
-      if (plan::isStatement(statement))
+      if (analysis::isStatement(statement))
         draft.remove(statement);
       return;
     }
@@ -201,7 +201,7 @@ public:
         continue;
       const std::optional<Retyped> spelled = spell(item);
       const bool splits = previous && spelled && spelled->specifiers != current;
-      if (!spelled || (splits && statement && !plan::isStatement(statement)))
+      if (!spelled || (splits && statement && !analysis::isStatement(statement)))
         return draft.patch.fail({item.edit ? item.edit->owner : lead.owner,
                                  {plan::Reason::UnusualDeclaration, item.written->declarator}});
       if (splits)
@@ -237,7 +237,7 @@ private:
 
   std::vector<Item> items;
   Draft &draft;
-  const plan::Context &context;
+  const analysis::Context &context;
   const SourceFile *file;
   const DeclarationEdit &lead;
   Range specifiers;
@@ -245,7 +245,7 @@ private:
 
 } // namespace
 
-void layOutDeclarations(Draft &draft, const plan::Context &context) {
+void layOutDeclarations(Draft &draft, const analysis::Context &context) {
   std::map<std::pair<const SourceFile *, unsigned>, std::map<unsigned, Item>> groups;
   for (const auto &[where, edit] : draft.declarations)
     for (const Declarator &written : edit.decl->declarators) {

@@ -16,7 +16,7 @@ void Draft::replace(const Node *expression, Code text) {
 
 StatementEdit &Draft::edit(const Node *statement) {
   // Text that a macro's body spells cannot be edited, nor can a neighbour be put beside it.
-  if (plan::statementOf(statement) != statement)
+  if (analysis::statementOf(statement) != statement)
     patch.fail({owner, {plan::Reason::InMacro, statement->location}});
   return statements.try_emplace(statement->location, StatementEdit{statement, owner}).first->second;
 }

@@ -66,12 +66,12 @@ private:
 };
 
 /// Turns the edits of statements into text, and drops the loops and branches that they leave empty.
-void layOutStatements(const Draft &draft, const plan::Context &context, Patch &patch);
+void layOutStatements(const Draft &draft, const analysis::Context &context, Patch &patch);
 /// Turns the edits of declarations into text. Removing all that a statement declares removes it.
-void layOutDeclarations(Draft &draft, const plan::Context &context);
+void layOutDeclarations(Draft &draft, const analysis::Context &context);
 /// Removes the locals and static functions that the rendering no longer uses; false if there are
 /// none.
 bool removeDeadCode(Draft &draft, const Rendering &rendering, const plan::InactiveCode &inactive,
-                    const plan::Context &context);
+                    const analysis::Context &context);
 
 } // namespace flatten::edit

@@ -1,7 +1,7 @@
 // Writes allocations and releases, and retires the calls that built and freed tables.
+#include "analysis/Levels.h"
 #include "edit/Spelling.h"
 #include "facts/Tokens.h"
-#include "plan/code/Levels.h"
 #include "plan/outcomes/Rows.h"
 
 #include <llvm/ADT/STLExtras.h>

@@ -130,10 +130,7 @@ Rendering layOut(Draft draft, const Context &context) {
   return draft.patch.render();
 }
 
-struct Rendered {
-  NewTexts texts;
-  std::vector<Problem> problems; ///< With any, there are no texts.
-};
+} // namespace
 
 Rendered render(const Plan &plan, const Planner &planner, bool keepSubscripts) {
   const Context &context = planner.context();
@@ -147,21 +144,6 @@ Rendered render(const Plan &plan, const Planner &planner, bool keepSubscripts) {
       if (rendered.text != file->text)
         result.texts[file] = withInclude(*file, styled(*file, rendered));
   return result;
-}
-
-} // namespace
-
-Attempt writable(Planner &planner, bool keepSubscripts) {
-  while (true) {
-    std::unique_ptr<Plan> plan = planner.plan();
-    Rendered rendered = render(*plan, planner, keepSubscripts);
-    if (rendered.problems.empty())
-      return {std::move(plan), std::move(rendered.texts)};
-    llvm::DenseSet<const FamilyPlan *> lowered;
-    for (const Problem &problem : rendered.problems)
-      if (lowered.insert(problem.owner).second)
-        planner.lower(*problem.owner, problem.blocker);
-  }
 }
 
 } // namespace flatten::edit

@@ -1,18 +1,16 @@
 // From a plan to new text.
 #pragma once
 
-#include "edit/Rewrite.h"
 #include "edit/text/Patch.h"
 #include "plan/Planner.h"
 
 namespace flatten::edit {
 
-struct Attempt {
-  std::unique_ptr<plan::Plan> plan;
+struct Rendered {
   NewTexts texts;
+  std::vector<Problem> problems; ///< With any, there are no texts.
 };
 
-/// Lowers the families whose edits cannot be written until all can.
-Attempt writable(plan::Planner &planner, bool keepSubscripts);
+Rendered render(const plan::Plan &plan, const plan::Planner &planner, bool keepSubscripts);
 
 } // namespace flatten::edit

@@ -1,7 +1,7 @@
 #include "edit/Spelling.h"
 
+#include "analysis/Levels.h"
 #include "facts/Tokens.h"
-#include "plan/code/Levels.h"
 
 #include <llvm/ADT/STLExtras.h>
 

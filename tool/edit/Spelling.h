@@ -13,13 +13,13 @@ Code spell(const plan::Place &place, Owner owner, Beside context = Beside::Sum);
 Code addressOf(const plan::Place &place, Owner owner);
 /// `place[0]`, as often as it takes to reach `depth`.
 Code firstOf(const plan::Place &place, Owner owner, unsigned depth);
-Code spell(const plan::Extent &extent, Owner owner, Beside context = Beside::Sum);
-Code spell(const plan::Product &factors);
+Code spell(const analysis::Extent &extent, Owner owner, Beside context = Beside::Sum);
+Code spell(const analysis::Product &factors);
 /// The size, or 0 where the nest would not have run and computing `from` could crash.
-Code ifNestRuns(const Code &size, llvm::ArrayRef<const Node *> from, const plan::Nest &nest,
+Code ifNestRuns(const Code &size, llvm::ArrayRef<const Node *> from, const analysis::Nest &nest,
                 Owner owner);
 /// The end of one of the nest's loops.
-Code countOf(const plan::CountedLoop &loop, const plan::Nest &nest, Owner owner);
+Code countOf(const analysis::CountedLoop &loop, const analysis::Nest &nest, Owner owner);
 /// `widths([&](int i) { return bytes; })`
 Code widthsBy(const Decl *index, const Code &bytes);
 Code times(const std::vector<Code> &factors);
@@ -31,13 +31,13 @@ Code lengthOf(const Node *container, Owner owner);
 /// Renames the function that a call names.
 void renameCallee(Draft &draft, const Node *call, const std::string &name);
 /// Moves a site out of its nest; its error messages then speak of row 0.
-void hoist(Draft &draft, const plan::Site &site, const plan::Nest &nest, bool after);
+void hoist(Draft &draft, const analysis::Site &site, const analysis::Nest &nest, bool after);
 
 /// The parts of the draft.
 void draftMemory(Draft &draft, const plan::FamilyPlan &family);
 void draftViews(Draft &draft, const plan::FamilyPlan &family, bool keepSubscripts,
-                const plan::Context &context);
-void draftRepairs(Draft &draft, const plan::FamilyPlan &family, const plan::Values &values);
-void draftCopy(Draft &draft, const plan::BulkCopy &copy, const plan::Values &values);
+                const analysis::Context &context);
+void draftRepairs(Draft &draft, const plan::FamilyPlan &family, const analysis::Values &values);
+void draftCopy(Draft &draft, const plan::BulkCopy &copy, const analysis::Values &values);
 
 } // namespace flatten::edit

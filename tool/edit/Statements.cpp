@@ -9,7 +9,7 @@ namespace {
 
 class StatementLayout {
 public:
-  StatementLayout(const Draft &draft, const plan::Context &context, Patch &patch)
+  StatementLayout(const Draft &draft, const analysis::Context &context, Patch &patch)
       : edits(draft.statements), context(context), patch(patch) {}
 
   void run() {
@@ -63,7 +63,8 @@ private:
   /// `if (failed) break;`, which does nothing in a loop that does nothing else.
   static const Node *bareBreakIn(const Node *body) {
     const auto found = llvm::find_if(body->children, [](const Node *branch) {
-      if (!branch->is(Kind::If) || !plan::isPure((*branch)[0]) || !(*branch)[2]->is(Kind::Empty))
+      if (!branch->is(Kind::If) || !analysis::isPure((*branch)[0]) ||
+          !(*branch)[2]->is(Kind::Empty))
         return false;
       const Node *then = (*branch)[1];
       return (then->is(Kind::Block) && !then->children.empty() ? (*then)[0] : then)
@@ -85,18 +86,18 @@ private:
       return;
     if (outer->is(Kind::Block))
       outer = body;
-    const auto counted = isLoop(outer) ? plan::asCountedLoop(outer, context) : std::nullopt;
+    const auto counted = isLoop(outer) ? analysis::asCountedLoop(outer, context) : std::nullopt;
     bool isIdle = outer == body && isEmptied(body);
     if (counted)
       isIdle = !counted->headerDoesMore &&
                isEmptied(body, counted->step ? counted->step : bareBreakIn(body)) &&
-               plan::isIndexDeadAfter(*counted, context);
+               analysis::isIndexDeadAfter(*counted, context);
     else if (outer->is(Kind::If))
-      isIdle = plan::isPure((*outer)[0]) && isEmptied((*outer)[1]) && isEmptied((*outer)[2]);
-    if (!isIdle || plan::statementOf(outer) != outer || holdsDirective(outer->location))
+      isIdle = analysis::isPure((*outer)[0]) && isEmptied((*outer)[1]) && isEmptied((*outer)[2]);
+    if (!isIdle || analysis::statementOf(outer) != outer || holdsDirective(outer->location))
       return;
     for (const Node *part : outer->children)
-      if (outer != body && plan::isStatement(part) && !part->is(Kind::Empty))
+      if (outer != body && analysis::isStatement(part) && !part->is(Kind::Empty))
         markRemoved(part, owner);
     markRemoved(outer, owner);
     if (counted && counted->start && counted->start->is(Kind::Assign))
@@ -191,13 +192,13 @@ private:
   }
 
   std::map<Range, StatementEdit, ByPosition> edits;
-  const plan::Context &context;
+  const analysis::Context &context;
   Patch &patch;
 };
 
 } // namespace
 
-void layOutStatements(const Draft &draft, const plan::Context &context, Patch &patch) {
+void layOutStatements(const Draft &draft, const analysis::Context &context, Patch &patch) {
   StatementLayout(draft, context, patch).run();
 }
 

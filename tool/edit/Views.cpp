@@ -1,7 +1,7 @@
 // Writes what changes where a table is declared or used.
+#include "analysis/Levels.h"
 #include "edit/Spelling.h"
 #include "edit/text/Lines.h"
-#include "plan/code/Levels.h"
 
 #include <llvm/ADT/STLExtras.h>
 

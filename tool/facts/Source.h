@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -49,5 +50,8 @@ struct SourceFile {
   bool isEditable = false; ///< Lies under the project's root.
   bool seenAsC = false;    ///< Some C translation unit reads it.
 };
+
+/// The new text of each file that changes.
+using NewTexts = std::map<const SourceFile *, std::string>;
 
 } // namespace flatten

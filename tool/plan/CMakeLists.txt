@@ -1,14 +1,6 @@
 flatten_stage(flatten_plan
   Planner.cpp
   Reasons.cpp
-  code/Effects.cpp
-  code/Expressions.cpp
-  code/Levels.cpp
-  code/Library.cpp
-  code/Loops.cpp
-  code/Polynomial.cpp
-  code/Sites.cpp
-  code/Values.cpp
   copies/Calls.cpp
   copies/Copies.cpp
   copies/Dependences.cpp
@@ -42,6 +34,6 @@ flatten_stage(flatten_plan
   uses/TableSizes.cpp
   uses/TableUses.cpp
   uses/Usage.cpp)
-target_link_libraries(flatten_plan PUBLIC flatten_facts)
+target_link_libraries(flatten_plan PUBLIC flatten_analysis)
 # GCC 12 warns falsely of a std::optional in the base of an aggregate.
 target_compile_options(flatten_plan PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)

@@ -1,8 +1,8 @@
 // What is to become of each family. The planner fills this in and edit/ spells it.
 #pragma once
 
+#include "analysis/Levels.h"
 #include "facts/Diagnostic.h"
-#include "plan/code/Levels.h"
 #include "plan/uses/Usage.h"
 
 namespace flatten::plan {

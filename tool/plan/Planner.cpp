@@ -1,6 +1,6 @@
 #include "plan/Planner.h"
 
-#include "plan/code/Levels.h"
+#include "analysis/Levels.h"
 #include "plan/copies/Copies.h"
 #include "plan/outcomes/Adoption.h"
 #include "plan/outcomes/Outcomes.h"

@@ -1,6 +1,6 @@
 // cudaMemcpy2D is specified only for extents above zero and pitches below 2 GiB, and is slow on
 // narrow rows and large pageable buffers. It is written where none of that can happen.
-#include "plan/code/Levels.h"
+#include "analysis/Levels.h"
 #include "plan/copies/Copies.h"
 
 #include <llvm/ADT/STLExtras.h>

@@ -1,6 +1,6 @@
 #include "plan/copies/Copies.h"
 
-#include "plan/code/Levels.h"
+#include "analysis/Levels.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/STLExtras.h>

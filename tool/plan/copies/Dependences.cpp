@@ -1,6 +1,6 @@
 // Taking a copy out of its loop reorders it with all else that the loop does. That is harmless if
 // whatever shares memory with it touches only the same row, and stays on its side of the copy.
-#include "plan/code/Levels.h"
+#include "analysis/Levels.h"
 #include "plan/copies/Copies.h"
 #include "plan/outcomes/Adoption.h"
 

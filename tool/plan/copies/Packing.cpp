@@ -1,6 +1,6 @@
 // `flat[i * m + j] = h[i][j]; ... cudaMemcpy(d, flat, ...)` moves every byte twice. Where the
 // scratch buffer serves nothing else, the rows are copied directly.
-#include "plan/code/Levels.h"
+#include "analysis/Levels.h"
 #include "plan/copies/Copies.h"
 
 #include <llvm/ADT/MapVector.h>

@@ -1,6 +1,6 @@
 #include "plan/outcomes/Adoption.h"
 
-#include "plan/code/Levels.h"
+#include "analysis/Levels.h"
 #include "plan/outcomes/Rows.h"
 
 #include <llvm/ADT/STLExtras.h>

@@ -1,6 +1,6 @@
 // The `block` outcome. The runtime counts a block's live rows, so rows may be swapped and freed in
 // any order; what must be proven is that no row reaches the old deallocator.
-#include "plan/code/Levels.h"
+#include "analysis/Levels.h"
 #include "plan/outcomes/Adoption.h"
 #include "plan/outcomes/Outcomes.h"
 #include "plan/outcomes/Rows.h"

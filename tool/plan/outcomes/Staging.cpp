@@ -1,6 +1,6 @@
 // Once a table copy is an assignment, the staging table is only another name for the array.
+#include "analysis/Levels.h"
 #include "facts/Tokens.h"
-#include "plan/code/Levels.h"
 #include "plan/outcomes/Outcomes.h"
 #include "plan/uses/InactiveCode.h"
 

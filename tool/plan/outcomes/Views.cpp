@@ -1,5 +1,5 @@
 // The `pitched` outcome: each operation on a table gets its counterpart on a view.
-#include "plan/code/Levels.h"
+#include "analysis/Levels.h"
 #include "plan/outcomes/Adoption.h"
 #include "plan/outcomes/NullTests.h"
 #include "plan/outcomes/Outcomes.h"
@@ -147,7 +147,7 @@ private:
       return blocked(Reason::UnknownUse, operation);
     if (operation.via) {
       plan.redirects.push_back({operation.via, operation.node, operation.target});
-      if (MaybeBlocker blocker = remove(operation.store, plan::siteOf(operation.store)))
+      if (MaybeBlocker blocker = remove(operation.store, analysis::siteOf(operation.store)))
         return blocker;
     }
     for (Place table = rows.whole(); table.depth() < reading.rank;) {

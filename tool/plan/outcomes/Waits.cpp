@@ -1,6 +1,6 @@
 // cudaFree and cudaMemcpy wait for the device, and programs rely on that to read managed memory or
 // to flush a kernel's printf. Deleting such a call must not delete a wait that is needed.
-#include "plan/code/Levels.h"
+#include "analysis/Levels.h"
 #include "plan/outcomes/Outcomes.h"
 
 #include <llvm/ADT/STLExtras.h>

@@ -1,5 +1,5 @@
 // A table or a first row that is copied as if all the numbers were in it.
-#include "plan/code/Levels.h"
+#include "analysis/Levels.h"
 #include "plan/copies/Copies.h"
 #include "plan/repairs/Repairs.h"
 #include "plan/repairs/Shapes.h"

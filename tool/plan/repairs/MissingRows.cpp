@@ -1,5 +1,5 @@
 // Device tables that never get rows, and flat buffers that are used as tables.
-#include "plan/code/Levels.h"
+#include "analysis/Levels.h"
 #include "plan/outcomes/Adoption.h"
 #include "plan/outcomes/Rows.h"
 #include "plan/repairs/Repairs.h"

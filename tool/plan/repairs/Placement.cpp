@@ -1,5 +1,5 @@
 // Tables and rows that are used on the side of the bus where they do not live.
-#include "plan/code/Levels.h"
+#include "analysis/Levels.h"
 #include "plan/outcomes/Rows.h"
 #include "plan/repairs/Repairs.h"
 

@@ -1,6 +1,6 @@
 // Managed memory has small pages, so a host loop across a transposed array would miss the TLB at
 // every element. Such a loop works on a row-major copy instead.
-#include "plan/code/Levels.h"
+#include "analysis/Levels.h"
 #include "plan/tuning/Tuning.h"
 
 #include <llvm/ADT/STLExtras.h>

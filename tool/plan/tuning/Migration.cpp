@@ -1,6 +1,6 @@
 // Managed memory follows page faults, a few kilobytes at a time. One block can be sent whole
 // instead: to the device before a launch, and back before a host loop that sweeps it.
-#include "plan/code/Levels.h"
+#include "analysis/Levels.h"
 #include "plan/tuning/Tuning.h"
 
 #include <llvm/ADT/MapVector.h>

@@ -1,6 +1,6 @@
 // `__restrict__` lets nvcc keep values in registers and read through the non-coherent cache. A
 // wrong promise reads stale data, so every doubt withholds it.
-#include "plan/code/Levels.h"
+#include "analysis/Levels.h"
 #include "plan/tuning/Tuning.h"
 
 #include <llvm/ADT/STLExtras.h>

@@ -1,6 +1,6 @@
 // Proves that two variables hold different allocations, by finding every allocation that can reach
 // each. An allocation in a helper is told apart by the calls that lead to it.
-#include "plan/code/Levels.h"
+#include "analysis/Levels.h"
 #include "plan/tuning/Tuning.h"
 
 #include <llvm/ADT/STLExtras.h>

@@ -1,4 +1,4 @@
-#include "plan/code/Levels.h"
+#include "analysis/Levels.h"
 #include "plan/tuning/Tuning.h"
 
 #include <llvm/ADT/STLExtras.h>

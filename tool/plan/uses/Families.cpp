@@ -1,6 +1,6 @@
 #include "plan/uses/Families.h"
 
-#include "plan/code/Levels.h"
+#include "analysis/Levels.h"
 
 #include <llvm/ADT/EquivalenceClasses.h>
 #include <llvm/ADT/STLExtras.h>

@@ -1,12 +1,14 @@
 // Families: the variables, fields, parameters and results that must share a type.
 #pragma once
 
-#include "plan/code/Context.h"
-#include "plan/code/Library.h"
+#include "analysis/Context.h"
+#include "analysis/Library.h"
 
 #include <deque>
 
 namespace flatten::plan {
+
+using namespace analysis;
 
 struct Family {
   unsigned id = 0;

@@ -1,6 +1,6 @@
 #include "plan/uses/InlineTables.h"
 
-#include "plan/code/Levels.h"
+#include "analysis/Levels.h"
 #include "plan/uses/TableSizes.h"
 
 #include <numeric>

@@ -1,6 +1,6 @@
 #include "plan/uses/Operations.h"
 
-#include "plan/code/Levels.h"
+#include "analysis/Levels.h"
 
 #include <llvm/ADT/STLExtras.h>
 

@@ -1,6 +1,6 @@
 #include "plan/uses/Places.h"
 
-#include "plan/code/Levels.h"
+#include "analysis/Levels.h"
 #include "plan/uses/Families.h"
 
 #include <llvm/ADT/STLExtras.h>

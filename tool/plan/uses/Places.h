@@ -1,9 +1,11 @@
 // Where in an array an expression points: `(*out)[i]`, `&t[i]` and `t + i` in one form.
 #pragma once
 
-#include "plan/code/Loops.h"
+#include "analysis/Loops.h"
 
 namespace flatten::plan {
+
+using namespace analysis;
 
 struct Place {
   const Node *base = nullptr;

@@ -1,6 +1,6 @@
 // Follows row pointers wherever they go. They keep their type, but what is done with them decides
 // alignment, layout and who may free them.
-#include "plan/code/Levels.h"
+#include "analysis/Levels.h"
 #include "plan/uses/Usage.h"
 
 #include <llvm/ADT/STLExtras.h>

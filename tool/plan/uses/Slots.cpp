@@ -1,5 +1,5 @@
 // Whether all code that can see a family's declarations is among the inputs.
-#include "plan/code/Levels.h"
+#include "analysis/Levels.h"
 #include "plan/uses/Usage.h"
 
 #include <llvm/ADT/STLExtras.h>

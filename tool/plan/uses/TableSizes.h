@@ -1,7 +1,7 @@
 // How many bytes of tables lie ahead of an array's data, wherever the array has been passed.
 #pragma once
 
-#include "plan/code/Polynomial.h"
+#include "analysis/Polynomial.h"
 #include "plan/uses/Operations.h"
 
 namespace flatten::plan {

@@ -1,5 +1,5 @@
 // The known kinds of use of a table. Whatever is not listed here keeps the table.
-#include "plan/code/Levels.h"
+#include "analysis/Levels.h"
 #include "plan/uses/Usage.h"
 
 #include <llvm/ADT/STLExtras.h>

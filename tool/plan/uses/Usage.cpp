@@ -1,6 +1,6 @@
 #include "plan/uses/Usage.h"
 
-#include "plan/code/Levels.h"
+#include "analysis/Levels.h"
 #include "plan/uses/InactiveCode.h"
 
 #include <llvm/ADT/STLExtras.h>

@@ -1,0 +1,328 @@
+#include "analysis/Expressions.h"
+
+#include "analysis/Levels.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/StringRef.h>
+#include <llvm/Support/FormatVariadic.h>
+
+namespace flatten::analysis {
+namespace {
+
+bool allowsWriting(const Type *type, Type::Kind indirection) {
+  return type && type->kind == indirection && !type->element->isConst;
+}
+
+bool isVectorAccessor(const Node *call) {
+  return llvm::is_contained({"size", "data", "begin", "end", "cbegin", "cend", "front", "back",
+                             "empty", "capacity", "at", "operator[]"},
+                            vectorMethod(call));
+}
+
+Access accessThroughAddress(const Node *address) {
+  const Node *argument = withCasts(address);
+  if (!argument->parent || libraryName(argument->parent).empty())
+    return Access::Escape;
+  const Decl *parameter = parameterFor(argument);
+  return !parameter || allowsWriting(parameter->type, Type::Kind::Pointer) ? Access::Modify
+                                                                           : Access::Read;
+}
+
+Access accessAsArgument(const Node *lvalue) {
+  const Node *call = lvalue->parent;
+  if (!call->decl)
+    return call->is(Kind::Launch) || lvalue == (*call)[0] ? Access::Read : Access::Escape;
+  if (call->hasObject && lvalue == (*call)[0])
+    return call->decl->isConstMethod || isVectorAccessor(call) ? Access::Read : Access::Modify;
+  const Decl *parameter = parameterFor(lvalue);
+  if (!parameter || !isMutableReference(parameter->type) || vectorMethod(call) == "push_back")
+    return Access::Read;
+  return call->decl->isLibrary ? Access::Modify : Access::Escape;
+}
+
+bool isPureLibraryCall(const Node *call) {
+  llvm::StringRef name = libraryName(call);
+  name.consume_front("std::");
+  return isVectorAccessor(call) ||
+         llvm::is_contained({"min", "max", "abs", "fabs", "ceil", "floor", "sqrt", "pow", "ceilf",
+                             "floorf", "strlen", "basic_string::size", "basic_string::length",
+                             "array::size", "__mul24", "__umul24", "__builtin_expect",
+                             "cudaGetErrorString", "cudaGetErrorName"},
+                            name);
+}
+
+bool isPureWithin(const Node *node, unsigned callsLeft) {
+  switch (node->kind) {
+  case Kind::SizeOf:
+    return true;
+  case Kind::Unary:
+    if (node->op.size() > 1)
+      return false;
+    break;
+  case Kind::Call: {
+    const Node *result = returnedExpression(node->decl);
+    if (!isPureLibraryCall(node) && !(result && callsLeft && isPureWithin(result, callsLeft - 1)))
+      return false;
+    break;
+  }
+  case Kind::Construct:
+    if (node->type->name != "dim3")
+      return false;
+    break;
+  case Kind::Literal:
+  case Kind::Null:
+  case Kind::Ref:
+  case Kind::Builtin:
+  case Kind::This:
+  case Kind::Member:
+  case Kind::Subscript:
+  case Kind::Binary:
+  case Kind::Conditional:
+  case Kind::Cast:
+  case Kind::InitList:
+  case Kind::Empty:
+    break;
+  default:
+    return false;
+  }
+  return !(node->type && node->type->isVolatile) &&
+         llvm::all_of(node->children,
+                      [&](const Node *child) { return isPureWithin(child, callsLeft); });
+}
+
+bool isCondition(const Node *node) {
+  const Node *parent = node->parent;
+  if (parent->is(Kind::If) || parent->is(Kind::While) || parent->is(Kind::Conditional))
+    return (*parent)[0] == node;
+  if (parent->is(Kind::For) || parent->is(Kind::Do))
+    return (*parent)[1] == node;
+  return parent->is(Kind::Binary, "&&") || parent->is(Kind::Binary, "||") ||
+         (parent->is(Kind::Cast) && parent->type->kind == Type::Kind::Bool);
+}
+
+} // namespace
+
+bool isMutableReference(const Type *type) { return allowsWriting(type, Type::Kind::Reference); }
+
+Access accessOf(const Node *lvalue) {
+  const Node *parent = lvalue->parent;
+  if (!parent)
+    return Access::Read;
+  switch (parent->kind) {
+  case Kind::Assign:
+    if ((*parent)[0] == lvalue)
+      return parent->op == "=" ? Access::Assign : Access::Modify;
+    return parent->isMemberInitializer && (*parent)[0]->decl &&
+                   isMutableReference((*parent)[0]->decl->type)
+               ? Access::Escape
+               : Access::Read;
+  case Kind::Unary:
+    if (parent->op == "&")
+      return accessThroughAddress(parent);
+    return parent->op.size() > 1 ? Access::Modify : Access::Read;
+  case Kind::Declare:
+    return isMutableReference(parent->decl->type) ? Access::Escape : Access::Read;
+  case Kind::Return:
+    return isMutableReference(parent->function->type) ? Access::Escape : Access::Read;
+  case Kind::Call:
+  case Kind::Launch:
+  case Kind::Construct:
+    return accessAsArgument(lvalue);
+  case Kind::Conditional:
+    return (*parent)[0] == lvalue ? Access::Read : accessOf(parent);
+  case Kind::Cast:
+    return accessOf(parent);
+  case Kind::Other:
+    return parent->op == "asm" ? Access::Modify : Access::Read;
+  default:
+    return Access::Read;
+  }
+}
+
+const Node *selectionOf(const Node *lvalue) {
+  while (lvalue->parent->is(Kind::Member) ||
+         (lvalue->parent->is(Kind::Subscript) && isArray(lvalue->type) &&
+          (*lvalue->parent)[0] == lvalue))
+    lvalue = lvalue->parent;
+  return lvalue;
+}
+
+bool isPassedAsConst(const Node *argument) {
+  const Decl *parameter = parameterFor(argument);
+  return parameter && parameter->type->element && parameter->type->element->isConst;
+}
+
+const Node *consumerOf(const Node *use) {
+  return withCasts(use->parent->is(Kind::Unary, "&") ? use->parent : use)->parent;
+}
+
+bool isPure(const Node *expression) {
+  constexpr unsigned nestedCalls = 4;
+  return isPureWithin(expression, nestedCalls);
+}
+
+const Node *returnedExpression(const Decl *function) {
+  if (!function || !function->body || function->isVirtual || function->body->children.size() != 1)
+    return nullptr;
+  const Node *only = (*function->body)[0];
+  return only->is(Kind::Return) && !only->children.empty() ? (*only)[0] : nullptr;
+}
+
+std::string_view vectorMethod(const Node *node) {
+  llvm::StringRef name = libraryName(node);
+  if (!node->hasObject || !name.consume_front("std::vector::"))
+    return {};
+  const bool appendsPointer = name == "emplace_back" && node->children.size() == 2 &&
+                              (*node)[1]->type->kind == Type::Kind::Pointer &&
+                              withoutReference((*node)[0]->type)->element == (*node)[1]->type;
+  return appendsPointer ? "push_back" : name;
+}
+
+std::string keyOf(const Node *expression) {
+  const Node *node = withoutCasts(expression);
+  if (node->constant)
+    return std::to_string(*node->constant);
+  if (vectorMethod(node) == "data")
+    return keyOf((*node)[0]);
+  if (node->is(Kind::Unary, "*")) {
+    const Node *pointer = withoutCasts((*node)[0]);
+    return pointer->is(Kind::Unary, "&") ? keyOf((*pointer)[0]) : keyOf(pointer) + "*";
+  }
+  if (node->is(Kind::Member))
+    return llvm::formatv("{0}.{1}", keyOf((*node)[0]), static_cast<const void *>(node->decl));
+  std::string key = llvm::formatv("({0}{1}{2}", static_cast<int>(node->kind), node->op,
+                                  static_cast<const void *>(node->decl));
+  if (node->floating)
+    key += std::to_string(*node->floating);
+  for (const Node *child : node->children)
+    key += " " + keyOf(child);
+  return key + ")";
+}
+
+std::string keyOf(const Decl *variable) {
+  const Node reference{.kind = Kind::Ref, .decl = variable};
+  return keyOf(&reference);
+}
+
+std::string datedKeyOf(const Node *expression) {
+  const Node *latest = expression;
+  while (const Node *loop = enclosingLoop(latest))
+    latest = loop;
+  std::string key = keyOf(expression);
+  walk(expression, [&](const Node *operand) {
+    if (namedBy(operand) != operand->decl || !operand->decl || operand->constant)
+      return;
+    const auto writesBy = [&](unsigned order) {
+      return llvm::count_if(operand->decl->uses, [&](const Node *use) {
+        return use->function == expression->function && use->order < order &&
+               accessOf(use) != Access::Read;
+      });
+    };
+    if (writesBy(latest->lastOrder) > 0)
+      key += llvm::formatv("@{0}-{1}", writesBy(expression->order), writesBy(latest->lastOrder));
+  });
+  return key;
+}
+
+const Decl *namedBy(const Node *expression) {
+  const Node *node = withoutCasts(expression);
+  return node->is(Kind::Ref) || node->is(Kind::Member) ? node->decl : nullptr;
+}
+
+const Decl *rootOf(const Node *expression) {
+  const Node *node = expression;
+  while (node->is(Kind::Member) || node->is(Kind::Subscript) || node->is(Kind::Unary) ||
+         node->is(Kind::Cast) || node->is(Kind::Binary, "+") || node->is(Kind::Binary, "-") ||
+         !vectorMethod(node).empty())
+    node = (*node)[0];
+  return node->is(Kind::Ref) ? node->decl : nullptr;
+}
+
+const Node *nullTestOf(const Node *pointer) {
+  const Node *parent = pointer->parent;
+  if (!parent)
+    return nullptr;
+  if (parent->is(Kind::Unary, "!"))
+    return parent;
+  if (parent->is(Kind::Binary, "==") || parent->is(Kind::Binary, "!=")) {
+    const Node *other = (*parent)[(*parent)[0] == pointer ? 1 : 0];
+    return withoutCasts(other)->is(Kind::Null) || other->constant == 0 ? parent : nullptr;
+  }
+  return isCondition(pointer) ? pointer : nullptr;
+}
+
+bool isUnevaluated(const Node *node) {
+  for (node = node->parent; node; node = node->parent)
+    if (node->is(Kind::SizeOf))
+      return true;
+  return false;
+}
+
+bool isStatement(const Node *node) {
+  const Node *parent = node->parent;
+  if (!parent)
+    return false;
+  switch (parent->kind) {
+  case Kind::Block:
+  case Kind::Label:
+  case Kind::Case:
+    return true;
+  case Kind::If:
+  case Kind::Switch:
+    return (*parent)[0] != node;
+  case Kind::For:
+  case Kind::While:
+  case Kind::Do:
+  case Kind::ForEach:
+    return loopBody(parent) == node;
+  default:
+    return false;
+  }
+}
+
+bool runsOnDevice(const Decl *function) {
+  return function && (function->isKernel || function->onDevice ||
+                      (function->function && runsOnDevice(function->function)));
+}
+
+bool onlyStores(const Decl *kernel, llvm::function_ref<bool(const Node *)> isGiven) {
+  return kernel->isKernel && !findIn(kernel->body, [&](const Node *node) {
+           const bool writes =
+               node->is(Kind::Assign) || (node->is(Kind::Unary) && node->op.size() > 1);
+           const Decl *written = writes && (*node)[0]->is(Kind::Ref) ? (*node)[0]->decl : nullptr;
+           return !isGiven(node) && ((writes && !(written && written->kind == Decl::Kind::Local &&
+                                                  !written->isStaticLocal &&
+                                                  written->type->kind != Type::Kind::Reference)) ||
+                                     (node->is(Kind::Call) && !isPure(node)));
+         });
+}
+
+bool isNeverCalled(const Decl *function, const Program &program) {
+  llvm::SmallSetVector<const Decl *, 8> callers;
+  callers.insert(function);
+  for (std::size_t next = 0; next < callers.size(); ++next) {
+    const Decl *caller = callers[next];
+    if (!caller || caller == program.main || caller->record)
+      return false;
+    for (const Node *use : caller->uses)
+      callers.insert(use->function);
+  }
+  return true;
+}
+
+bool isDeviceVariable(const Decl *decl) {
+  return decl && decl->kind == Decl::Kind::Global && decl->onDevice && !decl->isManaged;
+}
+
+Product factorsOf(const Node *expression) {
+  const bool isSpelledProduct =
+      expression->is(Kind::Binary, "*") && (*expression)[0]->range && (*expression)[1]->range;
+  if (!isSpelledProduct)
+    return {expression};
+  Product factors = factorsOf((*expression)[0]);
+  llvm::append_range(factors, factorsOf((*expression)[1]));
+  return factors;
+}
+
+} // namespace flatten::analysis

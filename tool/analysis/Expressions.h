@@ -1,0 +1,64 @@
+// Questions about one expression that need nothing else of the program.
+#pragma once
+
+#include "facts/Tree.h"
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace flatten::analysis {
+
+/// What the surrounding code does to an lvalue.
+enum class Access : std::uint8_t {
+  Read,
+  Assign, ///< Plain `=`.
+  Modify, ///< `+=`, `++`, or a library call that may write it.
+  Escape, ///< The user's code gets a pointer or a reference through which it may write.
+};
+Access accessOf(const Node *lvalue);
+bool isMutableReference(const Type *type);
+
+/// The lvalue itself, or the member of it that the code goes on to select.
+const Node *selectionOf(const Node *lvalue);
+
+/// Whether the argument goes to a pointer or a reference to const.
+bool isPassedAsConst(const Node *argument);
+/// What is given the value or its address, past any casts.
+const Node *consumerOf(const Node *use);
+
+/// Evaluating it once more, or not at all, cannot be observed.
+bool isPure(const Node *expression);
+/// For a function whose whole body is `return x;`, x.
+const Node *returnedExpression(const Decl *function);
+/// The name of the std::vector member that the node calls; else empty.
+std::string_view vectorMethod(const Node *node);
+
+/// Equal for expressions of the same structure, whatever their casts and spelling.
+std::string keyOf(const Node *expression);
+std::string keyOf(const Decl *variable);
+/// Differs too where the function assigns to an operand between two places.
+std::string datedKeyOf(const Node *expression);
+/// The variable or field that the expression names; else null.
+const Decl *namedBy(const Node *expression);
+/// The variable at the start of `a.b->c[i]`; null if it starts from `this` or a call.
+const Decl *rootOf(const Node *expression);
+
+/// The comparison or negation that tests the pointer for null, or the pointer itself where it is
+/// a condition; else null.
+const Node *nullTestOf(const Node *pointer);
+bool isUnevaluated(const Node *node);
+bool isStatement(const Node *node);
+bool runsOnDevice(const Decl *function);
+/// A kernel whose only effects are the given stores.
+bool onlyStores(const Decl *kernel, llvm::function_ref<bool(const Node *)> isGiven);
+/// No call leads to the function from `main`, as far as the inputs show.
+bool isNeverCalled(const Decl *function, const Program &program);
+/// A global that only device code can read.
+bool isDeviceVariable(const Decl *decl);
+
+/// Factors that multiply to a size or a stride; none means 1.
+using Product = std::vector<const Node *>;
+Product factorsOf(const Node *expression);
+
+} // namespace flatten::analysis

@@ -1,0 +1,394 @@
+#include "analysis/Loops.h"
+
+#include "analysis/Levels.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace flatten::analysis {
+namespace {
+
+bool names(const Node *node, const Decl *variable) {
+  node = withoutCasts(node);
+  return node->is(Kind::Ref) && node->decl == variable;
+}
+
+/// The variable that a statement advances, and by how much.
+std::pair<const Decl *, std::int64_t> stepOf(const Node *step) {
+  if (step->children.empty() || !(*step)[0]->is(Kind::Ref))
+    return {};
+  const Decl *variable = (*step)[0]->decl;
+  if (step->is(Kind::Unary) && step->op.size() > 1)
+    return {variable, step->op[1] == '+' ? 1 : -1};
+  const Node *change = step;
+  if (step->is(Kind::Assign, "=") && (*step)[1]->is(Kind::Binary) &&
+      names((*(*step)[1])[0], variable))
+    change = (*step)[1];
+  else if (!step->is(Kind::Assign))
+    return {};
+  if ((*change)[1]->constant != 1 || (change->op[0] != '+' && change->op[0] != '-'))
+    return {};
+  return {variable, change->op[0] == '+' ? 1 : -1};
+}
+
+/// The operands of commas, or the declarators of a declaration.
+std::vector<const Node *> partsOf(const Node *statement) {
+  if (statement->is(Kind::Group))
+    return statement->children;
+  if (!statement->is(Kind::Binary, ","))
+    return {statement};
+  std::vector<const Node *> parts = partsOf((*statement)[0]);
+  parts.push_back((*statement)[1]);
+  return parts;
+}
+
+/// What the statement stores in the variable.
+const Node *startOf(const Node *statement, const Decl *variable) {
+  const std::vector<const Node *> parts = partsOf(statement);
+  for (const Node *part : parts)
+    if (!part->children.empty() &&
+        (part->is(Kind::Declare) ? part->decl == variable
+                                 : part->is(Kind::Assign, "=") && names((*part)[0], variable)))
+      return parts.size() == 1 || part->children.back()->constant ? part->children.back() : nullptr;
+  return nullptr;
+}
+
+/// The statement that sets a `while` loop's index: the one before it, or a declaration with a
+/// constant.
+const Node *startOfWhile(const Node *loop, const Decl *index, const Values &values) {
+  const Node *previous = (*loop->parent)[indexInParent(loop) - 1];
+  const Node *declaration = values.declarationOf(index);
+  if (startOf(previous, index) || !declaration || declaration->parent->parent != loop->parent)
+    return previous;
+  const bool isUntouched = llvm::none_of(index->uses, [&](const Node *use) {
+    return precedes(use, loop) || use->function != loop->function;
+  });
+  return isUntouched && !declaration->children.empty() && (*declaration)[0]->constant
+             ? declaration->parent
+             : previous;
+}
+
+/// `i--`, `i-- > 0` and `--i >= 0` as the condition of a loop without a step.
+const Node *countdownIn(const Node *condition) {
+  if (condition->is(Kind::Binary, ">=") && (*condition)[1]->constant == 0 &&
+      (*condition)[0]->is(Kind::Unary, "--x") && (*condition)[0]->converted->isSigned)
+    return (*condition)[0];
+  if ((condition->is(Kind::Binary, ">") || condition->is(Kind::Binary, "!=")) &&
+      (*condition)[1]->constant == 0)
+    condition = (*condition)[0];
+  return condition->is(Kind::Unary, "x--") ? condition : nullptr;
+}
+
+/// `while (i > 0) { i--; ... }`
+const Node *leadingDecrement(const Node *condition, const Node *body) {
+  const auto [index, direction] = stepOf((*body)[0]);
+  const bool testsForZero =
+      (condition->is(Kind::Binary, ">") || condition->is(Kind::Binary, "!=")) &&
+      names((*condition)[0], index) && (*condition)[1]->constant == 0;
+  return direction < 0 && testsForZero && body->children.size() > 1 ? (*body)[0] : nullptr;
+}
+
+Extent extent(const Node *node, int plus) {
+  if (plus == 1 && node->is(Kind::Binary, "-") && (*node)[1]->constant == 1 && (*node)[0]->range)
+    return {(*node)[0]};
+  if (node->is(Kind::Literal) && node->constant == -plus && !node->inMacro)
+    return {};
+  return {node, plus};
+}
+
+/// Reads `index < bound` and its mirror images; gives the operator as seen from the index.
+std::pair<std::string, const Node *> comparison(const Node *condition, const Decl *index) {
+  if (!condition->is(Kind::Binary))
+    return {};
+  if (names((*condition)[0], index))
+    return {condition->op, (*condition)[1]};
+  if (!names((*condition)[1], index))
+    return {};
+  std::string mirrored = condition->op;
+  if (mirrored[0] == '<' || mirrored[0] == '>')
+    mirrored[0] = mirrored[0] == '<' ? '>' : '<';
+  return {mirrored, (*condition)[0]};
+}
+
+bool setRange(CountedLoop &result, const Node *start, const Node *condition,
+              const Context &context) {
+  const auto [op, bound] = comparison(condition, result.index);
+  if (!start || !bound || bound->type->kind != Type::Kind::Integer ||
+      start->type->kind != Type::Kind::Integer ||
+      !context.effects.isInvariant(bound, result.loop) ||
+      !context.effects.isInvariant(start, result.loop))
+    return false;
+  if (!result.descends && (op == "<" || op == "<=" || op == "!=")) {
+    result.first = extent(start, 0);
+    result.end = extent(bound, op == "<=" ? 1 : 0);
+    return true;
+  }
+  result.first = extent(bound, op == ">" ? 1 : 0);
+  result.end = extent(start, 1);
+  return result.descends && (op == ">" || op == ">=");
+}
+
+const Node *jumpTarget(const Node *jump) {
+  const Node *target = jump->parent;
+  while (target && !isLoop(target) && !target->is(Kind::Do) &&
+         !(jump->is(Kind::Break) && target->is(Kind::Switch)))
+    target = target->parent;
+  return target;
+}
+
+bool skipsRows(const Nest &nest, const Node *statement, EarlyExits exits) {
+  return findIn(nest.outermost, [&](const Node *node) {
+    if (node->is(Kind::Break) || node->is(Kind::Continue)) {
+      const Node *target = jumpTarget(node);
+      const bool stopsOnError =
+          node->is(Kind::Break) && exits != EarlyExits::OnErrorOnly && isOnErrorPath(node, target);
+      return isWithin(statement, target) && !stopsOnError &&
+             !(node->is(Kind::Continue) && target->is(Kind::For) && precedes(statement, node));
+    }
+    const bool leaves =
+        node->is(Kind::Return) || node->is(Kind::Goto) || node->is(Kind::Other, "throw");
+    return node->is(Kind::Label) ||
+           (leaves && exits != EarlyExits::AnyReturn && !isOnErrorPath(node, nest.outermost));
+  });
+}
+
+} // namespace
+
+std::optional<Bounds> boundsOf(const Extent &extent, const Values &values) {
+  std::optional<Bounds> result = Bounds{};
+  if (extent.isSizeOfNode) {
+    const auto count = static_cast<std::int64_t>(extent.node->type->count.value_or(0));
+    return count ? std::optional(Bounds{count, count}) : std::nullopt;
+  }
+  if (extent.node)
+    result = values.bounds(extent.node);
+  if (!result)
+    return result;
+  result = Bounds{result->low + extent.plus, result->high + extent.plus};
+  if (!extent.atMost)
+    return result;
+  const Bounds limit = values.bounds(extent.atMost).value_or(Bounds{0, result->high});
+  return Bounds{std::min(result->low, limit.low), std::min(result->high, limit.high)};
+}
+
+Size sizeOf(const Extent &extent, const Values &values) {
+  if (const std::optional<Bounds> known = boundsOf(extent, values);
+      known && known->low == known->high)
+    return {known->low};
+  if (extent.plus == 0 && !extent.isSizeOfNode)
+    return values.size({extent.node});
+  return {1, {datedKeyOf(extent.node) + "+" + std::to_string(extent.plus)}};
+}
+
+std::optional<CountedLoop> asCountedLoop(const Node *loop, const Context &context) {
+  CountedLoop result{.loop = loop};
+  if (loop->is(Kind::ForEach)) {
+    result.index = (*loop)[0]->decl;
+    result.end = {.node = (*loop)[1], .isSizeOfNode = true};
+    const bool isContainer = isVector((*loop)[1]->type) || isArray((*loop)[1]->type);
+    return isContainer && isPure((*loop)[1]) ? std::optional(result) : std::nullopt;
+  }
+  const Node *body = loopBody(loop);
+  const bool isFor = loop->is(Kind::For);
+  if (!isFor &&
+      (!loop->is(Kind::While) || !loop->parent->is(Kind::Block) || indexInParent(loop) == 0))
+    return std::nullopt;
+  const Node *condition = (*loop)[isFor ? 1 : 0];
+  const Node *countdown = !isFor || (*loop)[2]->is(Kind::Empty) ? countdownIn(condition) : nullptr;
+  if (!isFor && !countdown) {
+    if (!body->is(Kind::Block) || body->children.empty())
+      return std::nullopt;
+    countdown = leadingDecrement(condition, body);
+    result.step = countdown ? countdown : body->children.back();
+  }
+  const std::vector<const Node *> steps = partsOf(isFor       ? (*loop)[2]
+                                                  : countdown ? countdown
+                                                              : result.step);
+  const auto tested = llvm::find_if(steps, [&](const Node *part) {
+    return stepOf(part).first && mentions(condition, stepOf(part).first);
+  });
+  if (!countdown && tested == steps.end())
+    return std::nullopt;
+  const Node *step = countdown ? countdown : *tested;
+  const auto [index, direction] = stepOf(step);
+  if (!index || index->type->kind != Type::Kind::Integer || context.values.of(index).escapes)
+    return std::nullopt;
+  result.index = index;
+  result.descends = direction < 0;
+  if (!isFor)
+    result.start = startOfWhile(loop, index, context.values);
+  const Node *start = startOf(isFor ? (*loop)[0] : result.start, index);
+  result.headerDoesMore = steps.size() > 1 || (isFor && (*loop)[0]->is(Kind::Binary)) ||
+                          (isFor && (*loop)[0]->is(Kind::Group) &&
+                           llvm::any_of((*loop)[0]->children, [](const Node *declared) {
+                             return !llvm::all_of(declared->children, isPure);
+                           }));
+  const bool writesIndexAgain = findIn(loop, [&](const Node *node) {
+    if (node->is(Kind::Call) && node->decl && node->decl->body)
+      return context.effects.of(node->decl->body).written.contains(result.index);
+    return names(node, result.index) && accessOf(node) != Access::Read && !isWithin(node, step) &&
+           !(start && node->parent == start->parent);
+  });
+  if (countdown && start)
+    result.end = {start};
+  if (writesIndexAgain || !(countdown ? start && context.effects.isInvariant(start, loop)
+                                      : setRange(result, start, condition, context)))
+    return std::nullopt;
+  return result;
+}
+
+bool isIndexDeadAfter(const CountedLoop &loop, const Context &context) {
+  const Node *declaration = context.values.declarationOf(loop.index);
+  if (declaration && isWithin(declaration, loop.loop))
+    return true;
+  // Every other read must lie in a loop that sets the index itself.
+  return llvm::all_of(loop.index->uses, [&](const Node *use) {
+    if (accessOf(use) == Access::Assign)
+      return true;
+    for (const Node *around = enclosingLoop(use); around; around = enclosingLoop(around)) {
+      const Node *start = around->is(Kind::For) ? (*around)[0] : nullptr;
+      if (!start && around->parent->is(Kind::Block) && indexInParent(around) > 0)
+        start = (*around->parent)[indexInParent(around) - 1];
+      if (around == loop.loop || (start && startOf(start, loop.index) && !isWithin(use, start)))
+        return around == loop.loop || !isWithin(loop.loop, around);
+    }
+    return false;
+  });
+}
+
+const CountedLoop &Nest::outerLoop() const {
+  return *llvm::find_if(loops, [&](const CountedLoop &loop) { return loop.loop == outermost; });
+}
+
+bool Nest::hasIndex(const Decl *variable) const {
+  return llvm::any_of(loops, [&](const CountedLoop &loop) { return loop.index == variable; });
+}
+
+bool Nest::startsAtZero() const {
+  return llvm::all_of(loops, [](const CountedLoop &loop) { return loop.first.isZero(); });
+}
+
+std::optional<Nest> nestAround(const Node *statement, std::size_t depth, const Context &context,
+                               EarlyExits exits) {
+  Nest nest;
+  const Node *guard = nullptr;
+  for (const Node *node = statement; nest.loops.size() < depth; node = node->parent) {
+    const Node *parent = node->parent;
+    if (parent && parent->is(Kind::Block))
+      continue;
+    if (parent && parent->is(Kind::If) && (*parent)[1] == node && (*parent)[2]->is(Kind::Empty) &&
+        !guard) {
+      guard = (*parent)[0];
+      continue;
+    }
+    std::optional<CountedLoop> loop;
+    if (parent && isLoop(parent) && loopBody(parent) == node)
+      loop = asCountedLoop(parent, context);
+    if (!loop)
+      return std::nullopt;
+    if (guard) {
+      const auto [op, limit] = comparison(guard, loop->index);
+      if (op != "<" || limit->type->kind != Type::Kind::Integer || loop->end.isSizeOfNode)
+        return std::nullopt;
+      loop->end.atMost = limit;
+      guard = nullptr;
+    }
+    nest.loops.insert(nest.loops.begin(), *loop);
+    nest.outermost = parent;
+  }
+  if (!nest.outermost || skipsRows(nest, statement, exits) ||
+      context.effects.of(nest.outermost).changesDevice)
+    return std::nullopt;
+  for (CountedLoop &loop : nest.loops)
+    for (const Node **bound : {&loop.first.node, &loop.end.node, &loop.end.atMost}) {
+      if (!*bound || (loop.loop == nest.outermost && loop.end.isSizeOfNode))
+        continue;
+      *bound = seenFromOutside(*bound, nest.outermost, context);
+      if (!context.effects.isInvariant(*bound, nest.outermost))
+        return std::nullopt;
+    }
+  const auto first = boundsOf(nest.loops.front().first, context.values);
+  const auto end = boundsOf(nest.loops.front().end, context.values);
+  nest.mayBeEmpty = !first || !end || end->low <= first->high;
+  return nest;
+}
+
+bool mayTrap(const Node *expression, const Nest &nest) {
+  const CountedLoop &outer = nest.outerLoop();
+  return nest.mayBeEmpty && findIn(expression, [&](const Node *node) {
+           const bool divides = (node->is(Kind::Binary, "/") || node->is(Kind::Binary, "%")) &&
+                                !(*node)[1]->constant;
+           const bool loads =
+               node->is(Kind::Subscript) ||
+               (node->is(Kind::Unary, "*") && !(*node)[0]->is(Kind::This)) ||
+               (node->is(Kind::Call) && !node->constant && vectorMethod(node) != "size");
+           return (divides || loads) && !isUnevaluated(node) &&
+                  !(outer.end.node && findIn(outer.end.node, [&](const Node *bound) {
+                      return keyOf(bound) == keyOf(node);
+                    }));
+         });
+}
+
+const Decl *indexVariable(const Node *subscript) {
+  if (!subscript)
+    return nullptr;
+  subscript = withoutCasts(subscript);
+  return subscript->is(Kind::Ref) || subscript->is(Kind::Declare) ? subscript->decl : nullptr;
+}
+
+std::optional<Nest> nestFor(const Node *statement, llvm::ArrayRef<const Node *> subscripts,
+                            const Context &context, EarlyExits exits) {
+  std::optional<Nest> nest = nestAround(statement, subscripts.size(), context, exits);
+  if (!nest)
+    return std::nullopt;
+  for (auto [position, subscript] : llvm::enumerate(subscripts)) {
+    const auto rest = llvm::drop_begin(nest->loops, position);
+    const auto match =
+        llvm::find_if(rest, [variable = indexVariable(subscript)](const CountedLoop &loop) {
+          return loop.index == variable;
+        });
+    if (match == rest.end())
+      return std::nullopt;
+    std::iter_swap(rest.begin(), match);
+  }
+  return nest;
+}
+
+bool jumpsOut(const Node *statement) {
+  return findIn(statement, [&](const Node *node) {
+    return (node->is(Kind::Break) || node->is(Kind::Continue)) &&
+           !isWithin(jumpTarget(node), statement);
+  });
+}
+
+bool canLeave(const Site &site, const Nest &nest, const Context &context) {
+  const auto staysBehind = [&](const Node *node) {
+    if (!node->is(Kind::Ref) || isWithin(node, site.call))
+      return false;
+    if (nest.hasIndex(node->decl))
+      return !node->range || node->type->kind != Type::Kind::Integer;
+    const Node *declaration = context.values.declarationOf(node->decl);
+    return declaration && isWithin(declaration, nest.outermost) && !site.holds(declaration) &&
+           node->decl != site.status;
+  };
+  const Node *status = site.status ? context.values.declarationOf(site.status) : nullptr;
+  // A status that the loop declares goes along only with the site that declares it.
+  if (status && isWithin(status, nest.outermost) && !site.holds(status) && status->children.empty())
+    return false;
+  return llvm::none_of(site.statements(), [&](const Node *statement) {
+    return findIn(statement, staysBehind) || jumpsOut(statement);
+  });
+}
+
+const Node *seenFromOutside(const Node *expression, const Node *loop, const Context &context) {
+  while (expression->is(Kind::Ref)) {
+    const Node *declaration = context.values.declarationOf(expression->decl);
+    const Node *value = context.values.soleValue(expression->decl);
+    if (!declaration || !isWithin(declaration, loop) || !value || value->parent != declaration ||
+        value->type->kind != expression->type->kind || mentions(value, expression->decl))
+      break;
+    expression = value;
+  }
+  return expression;
+}
+
+} // namespace flatten::analysis

@@ -1,0 +1,373 @@
+#include "analysis/Sites.h"
+
+#include "analysis/Library.h"
+#include "facts/Tokens.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace flatten::analysis {
+namespace {
+
+/// It matters whether the count is 0, and not what it is.
+bool isOnlyTested(const Decl *count) {
+  return llvm::all_of(count->uses, [](const Node *use) {
+    return accessOf(use) != Access::Read || nullTestOf(use) ||
+           (use->parent->is(Kind::Binary, ">") && (*use->parent)[1]->constant == 0);
+  });
+}
+
+/// Runs statements under the assumption that every CUDA call and allocation succeeds.
+class SuccessRun {
+public:
+  using Value = std::optional<std::int64_t>;
+
+  SuccessRun(const Node *call, std::string result) : call(call), result(std::move(result)) {}
+
+  void run(const Node *node) {
+    if (hasEffect || returned)
+      return;
+    switch (node->kind) {
+    case Kind::Block:
+    case Kind::Group:
+      for (const Node *child : node->children)
+        run(child);
+      break;
+    case Kind::Declare:
+      declared.insert(node->decl);
+      known[node->decl] = node->children.empty() ? Value() : evaluate((*node)[0]);
+      break;
+    case Kind::If:
+      if (const Value condition = evaluate((*node)[0]))
+        run((*node)[*condition ? 1 : 2]);
+      else
+        hasEffect = true;
+      break;
+    case Kind::Do:
+      hasEffect |= isLoop(node);
+      run((*node)[0]);
+      break;
+    case Kind::Return:
+      hasEffect |= depth == 0;
+      returnValue = node->children.empty() ? Value() : evaluate((*node)[0]);
+      returned = true;
+      break;
+    default:
+      evaluate(node);
+    }
+  }
+
+  llvm::DenseMap<const Decl *, Value> known;
+  const Decl *status = nullptr;
+  unsigned callsMade = 0;
+  bool hasEffect = false;
+  bool synchronizes = false;
+  bool readsOutcome = false;
+
+private:
+  Value evaluate(const Node *node) {
+    if (node == call) {
+      ++callsMade;
+      return isCudaCall(call) ? 0 : 1;
+    }
+    if (node->constant)
+      return node->constant;
+    if (!result.empty() && node->type && node->type->kind == Type::Kind::Pointer &&
+        keyOf(node) == result) {
+      readsOutcome = true;
+      return 1;
+    }
+    switch (node->kind) {
+    case Kind::Null:
+      return 0;
+    case Kind::Ref:
+      readsOutcome |= node->decl == status;
+      return known.lookup(node->decl);
+    case Kind::Cast:
+      return evaluate((*node)[0]);
+    case Kind::Conditional:
+      if (const Value condition = evaluate((*node)[0]))
+        return evaluate((*node)[*condition ? 1 : 2]);
+      break;
+    case Kind::Unary:
+      if (node->op != "!")
+        break;
+      if (const Value operand = evaluate((*node)[0]))
+        return *operand == 0;
+      return std::nullopt;
+    case Kind::Binary:
+      return evaluateBinary(node);
+    case Kind::Assign:
+      return evaluateAssignment(node);
+    case Kind::Call:
+      return evaluateCall(node);
+    case Kind::Construct: // A std::string that carries the message.
+      hasEffect |= !node->decl ||
+                   !llvm::StringRef(node->decl->qualifiedName).starts_with_insensitive("std::");
+      for (const Node *argument : node->children)
+        evaluate(argument);
+      return std::nullopt;
+    case Kind::Other: // `__func__`, or a statement expression.
+      hasEffect |= node->op == "throw" || node->op == "asm" || node->op == "try";
+      for (const Node *child : node->children)
+        run(child);
+      return std::nullopt;
+    default:
+      break;
+    }
+    hasEffect |= !isPure(node);
+    return std::nullopt;
+  }
+
+  Value evaluateBinary(const Node *node) {
+    const Value left = evaluate((*node)[0]);
+    if (left && node->op == (*left ? "||" : "&&"))
+      return *left != 0;
+    const Value right = evaluate((*node)[1]);
+    if (node->op == ",")
+      return right;
+    if (!left || !right)
+      return std::nullopt;
+    if (node->op == "&&" || node->op == "||")
+      return *right != 0;
+    if (node->op == "==" || node->op == "!=")
+      return (*left == *right) == (node->op == "==");
+    return node->op == ">" ? Value(*left > *right) : std::nullopt;
+  }
+
+  Value evaluateAssignment(const Node *node) {
+    const Value value = evaluate((*node)[1]);
+    const Decl *variable = (*node)[0]->is(Kind::Ref) ? (*node)[0]->decl : nullptr;
+    // `failures += status != cudaSuccess` and `ok &= status == cudaSuccess`
+    if (variable &&
+        (value == 0 ? (node->op == "+=" && isOnlyTested(variable)) || node->op == "|="
+                    : value == 1 && node->op == "&=" && variable->type->kind == Type::Kind::Bool))
+      return std::nullopt;
+    const bool isOutside = !declared.contains(variable);
+    if (!variable || node->op != "=" ||
+        (isOutside && (value != 0 || (status && status != variable)))) {
+      hasEffect = true;
+      return std::nullopt;
+    }
+    if (isOutside)
+      status = variable;
+    return known[variable] = value;
+  }
+
+  Value evaluateCall(const Node *node) {
+    const bool waits = calls(node, {"cudaDeviceSynchronize", "cudaThreadSynchronize"});
+    if (waits || calls(node, {"cudaGetLastError", "cudaPeekAtLastError"})) {
+      synchronizes |= waits;
+      readsOutcome |= !waits;
+      return 0;
+    }
+    if (calls(node, {"__builtin_expect"}))
+      return evaluate((*node)[0]);
+    constexpr unsigned deepestHelper = 4;
+    if (!node->decl || !node->decl->body || node->decl->isVirtual || depth == deepestHelper) {
+      hasEffect |= !isPure(node);
+      return std::nullopt;
+    }
+    for (const Node *argument : node->children) {
+      const Value value = evaluate(argument);
+      if (const Decl *parameter = parameterFor(argument))
+        known[parameter] = value;
+    }
+    ++depth;
+    returnValue.reset();
+    run(node->decl->body);
+    --depth;
+    returned = false;
+    return returnValue;
+  }
+
+  const Node *call;
+  std::string result;
+  llvm::DenseSet<const Decl *> declared;
+  Value returnValue;
+  unsigned depth = 0;
+  bool returned = false;
+};
+
+/// The statements that come from the same text as this one, from the first of them on.
+std::vector<const Node *> sameText(const Node *statement) {
+  if (!statement->parent->is(Kind::Block))
+    return {statement};
+  const auto &siblings = statement->parent->children;
+  auto first = siblings.begin() + static_cast<std::ptrdiff_t>(indexInParent(statement));
+  auto last = first;
+  while (first != siblings.begin() && first[-1]->location == statement->location)
+    --first;
+  while (last != siblings.end() && (*last)->location == statement->location)
+    ++last;
+  return {first, last};
+}
+
+bool isMacroArgument(const Node *node) {
+  const std::string_view before = spelling(tokenBefore(node->location));
+  return node->inMacro && (before == "(" || before == ",");
+}
+
+void addChecks(Site &site, const Node *last, const SuccessRun &sofar) {
+  if (!last->parent->is(Kind::Block))
+    return;
+  const auto &siblings = last->parent->children;
+  for (std::size_t next = indexInParent(last) + 1; next < siblings.size();) {
+    SuccessRun trial = sofar;
+    trial.readsOutcome = false;
+    const std::vector<const Node *> check = sameText(siblings[next]);
+    next += check.size();
+    if (check.front()->is(Kind::Empty))
+      continue;
+    for (const Node *statement : check)
+      trial.run(statement);
+    if (trial.hasEffect || !trial.readsOutcome || trial.status != sofar.status ||
+        check.front()->is(Kind::Group) || isMacroArgument(check.front()))
+      return;
+    site.synchronizes |= trial.synchronizes;
+    llvm::append_range(site.checks, check);
+  }
+}
+
+bool isStatus(const Node *node) {
+  return !node->constant && llvm::StringRef(withoutCasts(node)->type->name).contains("cudaError");
+}
+
+/// Whether the pointer was set by malloc in the branch's own condition, or just before it.
+bool isJustAllocated(const Node *pointer, const Node *branch) {
+  const Node *store = pointer;
+  if (!pointer->is(Kind::Assign)) {
+    if (!branch->parent->is(Kind::Block))
+      return false;
+    const auto earlier = llvm::ArrayRef(branch->parent->children).take_front(indexInParent(branch));
+    const auto found = llvm::find_if(llvm::reverse(earlier), [&](const Node *statement) {
+      return statement->is(Kind::Assign, "=") && keyOf((*statement)[0]) == keyOf(pointer);
+    });
+    if (found == earlier.rend())
+      return false;
+    store = *found;
+  }
+  return asAllocation(withoutCasts((*store)[1])).has_value();
+}
+
+bool isFailureTest(const Node *test, const Node *branch) {
+  if (test->is(Kind::Binary, "||"))
+    return isFailureTest((*test)[0], branch) && isFailureTest((*test)[1], branch);
+  const bool compares = test->is(Kind::Binary, "!=") || test->is(Kind::Binary, "==");
+  if (!compares && !test->is(Kind::Unary, "!"))
+    return isStatus(test);
+  const auto isZero = [](const Node *node) {
+    return node->constant == 0 || withoutCasts(node)->is(Kind::Null);
+  };
+  if (compares && !isZero((*test)[0]) && !isZero((*test)[1]))
+    return false;
+  const Node *tested = (*test)[compares && isZero((*test)[0]) ? 1 : 0];
+  return test->op == "!=" ? isStatus(tested) : isJustAllocated(tested, branch);
+}
+
+} // namespace
+
+std::vector<const Node *> Site::statements() const {
+  std::vector<const Node *> all = own;
+  llvm::append_range(all, checks);
+  return all;
+}
+
+bool Site::holds(const Node *node) const {
+  return isWithin(node, call) || llvm::any_of(statements(), [&](const Node *statement) {
+           return isWithin(node, statement);
+         });
+}
+
+const Node *statementOf(const Node *node) {
+  for (; node && node->parent; node = node->parent)
+    if (isStatement(node) && node->parent->location != node->location && !isMacroArgument(node))
+      return node;
+  return nullptr;
+}
+
+bool dominates(const Node *first, const Node *second) {
+  const Node *statement = statementOf(first);
+  if (!statement || !precedes(first, second) || !statement->parent->is(Kind::Block) ||
+      !isWithin(second, statement->parent) ||
+      ((statement->is(Kind::If) || isLoop(statement)) &&
+       !isWithin(first, statement->children.front())))
+    return false;
+  return llvm::none_of(
+      llvm::drop_begin(statement->parent->children, indexInParent(statement) + 1),
+      [&](const Node *label) {
+        return label->order < second->order &&
+               (label->is(Kind::Case) ||
+                (label->is(Kind::Label) && findIn(
+                                               first->function->body,
+                                               [&](const Node *jump) {
+                                                 return jump->is(Kind::Goto, label->op) &&
+                                                        (jump->order < first->order ||
+                                                         !isWithin(jump, statement->parent));
+                                               })));
+      });
+}
+
+std::optional<Site> siteOf(const Node *call, const std::string &result) {
+  const Node *statement = statementOf(call);
+  if (!statement)
+    return std::nullopt;
+  Site site{.call = call};
+  SuccessRun run(call, result);
+  if (call->is(Kind::Declare)) {
+    addChecks(site, statement, run);
+    return site;
+  }
+  site.own = sameText(statement);
+  for (const Node *part : site.own)
+    run.run(part);
+  if (run.hasEffect || run.callsMade != 1)
+    return std::nullopt;
+  if (statement->is(Kind::Group)) {
+    if (statement->children.size() != 1 || run.known.lookup((*statement)[0]->decl) != 0)
+      return std::nullopt;
+    run.status = (*statement)[0]->decl;
+  }
+  site.status = run.status;
+  site.synchronizes = run.synchronizes;
+  addChecks(site, site.own.back(), run);
+  return site;
+}
+
+bool isErrorHandler(const Node *call) {
+  const Node *checked = findIn(call, isCudaCall);
+  return checked && siteOf(checked);
+}
+
+bool isStatusLive(const Site &site) {
+  if (!site.status)
+    return false;
+  const bool declaresIt = site.own.front()->is(Kind::Group);
+  const Node *last = site.statements().back();
+  for (const Node *use : site.status->uses) {
+    if (site.holds(use))
+      continue;
+    if (declaresIt || use->function != last->function)
+      return true;
+    if (!precedes(last, use))
+      continue;
+    // Dead only if the next mention stores over it whichever way the program goes.
+    const Node *way = statementOf(use);
+    while (way && !isWithin(last, way->parent) &&
+           (way->parent->is(Kind::Block) || isLoop(way->parent)))
+      way = way->parent;
+    return accessOf(use) != Access::Assign || !way || !isWithin(last, way->parent);
+  }
+  return site.status->kind != Decl::Kind::Local;
+}
+
+bool isOnErrorPath(const Node *node, const Node *within) {
+  for (; node && node != within; node = node->parent) {
+    const Node *parent = node->parent;
+    if (parent && parent->is(Kind::If) && (*parent)[1] == node &&
+        isFailureTest((*parent)[0], parent))
+      return true;
+  }
+  return false;
+}
+
+} // namespace flatten::analysis

@@ -1,0 +1,254 @@
+#include "analysis/Values.h"
+
+#include "analysis/Levels.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/MathExtras.h>
+
+namespace flatten::analysis {
+namespace {
+
+constexpr unsigned longestChain = 16;
+
+std::optional<Bounds> combine(std::string_view op, std::optional<Bounds> left,
+                              std::optional<Bounds> right) {
+  if (!left || !right || left->low < 0 || right->low < 0)
+    return std::nullopt;
+  Bounds result;
+  if (op == "+" && !llvm::AddOverflow(left->high, right->high, result.high))
+    result.low = left->low + right->low;
+  else if (op == "*" && !llvm::MulOverflow(left->high, right->high, result.high))
+    result.low = left->low * right->low;
+  else if (op == "-" && left->low >= right->high)
+    result = {left->low - right->high, left->high - right->low};
+  else if (op == "/" && right->low > 0)
+    result = {left->low / right->high, left->high / right->low};
+  else
+    return std::nullopt;
+  return result;
+}
+
+std::optional<Bounds> fitted(std::optional<Bounds> bounds, const Type *type) {
+  if (!bounds || !type || type->kind != Type::Kind::Integer || type->size == 0)
+    return std::nullopt;
+  const std::uint64_t bits = std::min<std::uint64_t>(type->size * 8, 64);
+  return bounds->high <= llvm::maxIntN(static_cast<std::int64_t>(bits)) ? bounds : std::nullopt;
+}
+
+/// The type whose fields the node sets to zero without naming them.
+const Type *typeZeroedBy(const Node *node) {
+  if (calls(node, {"calloc"}))
+    return withCasts(node)->converted;
+  const bool isValueInitialized =
+      (node->is(Kind::Construct) || node->is(Kind::Other)) && node->children.empty() &&
+      node->type && (node->location.text().ends_with(')') || node->location.text().ends_with('}'));
+  return isValueInitialized || (node->is(Kind::Construct) && isVector(node->type)) ? node->type
+                                                                                   : nullptr;
+}
+
+} // namespace
+
+Size Size::operator*(const Size &other) const {
+  Size result = *this;
+  if (llvm::MulOverflow(constant, other.constant, result.constant))
+    result.unknowns.emplace_back("overflow");
+  llvm::append_range(result.unknowns, other.unknowns);
+  llvm::sort(result.unknowns);
+  return result;
+}
+
+Values::Values(const Program &program, bool isWholeProgram) : isWholeProgram(isWholeProgram) {
+  walk(program, [&](const Node *node) { define(node); });
+  for (const Decl *variable : program.variables)
+    if ((variable->kind == Decl::Kind::Global || variable->isStaticLocal) &&
+        variable->type->kind != Type::Kind::Pointer)
+      overwrite(variable->type);
+}
+
+void Values::overwrite(const Type *type) {
+  for (const Decl *field : scalarOf(type)->fields)
+    if (overwrittenAsBytes.insert(field).second && depthOf(field->type) == 0)
+      overwrite(field->type);
+}
+
+void Values::define(const Node *node) {
+  if (node->is(Kind::Declare)) {
+    declarations[node->decl] = node;
+    if (!node->children.empty())
+      initialValues[node->decl].push_back((*node)[0]);
+  } else if (node->is(Kind::Return) && !node->children.empty()) {
+    initialValues[node->function].push_back((*node)[0]);
+  } else if (node->is(Kind::InitList) && node->type && node->type->kind == Type::Kind::Record) {
+    for (auto [field, value] : llvm::zip(node->type->fields, node->children))
+      if (!value->is(Kind::Empty))
+        initialValues[field].push_back(value);
+    if (node->children.size() < node->type->fields.size() ||
+        findIn(node, [](const Node *part) { return part->is(Kind::Empty); }))
+      overwrite(node->type);
+  } else if (const Type *zeroed = typeZeroedBy(node)) {
+    overwrite(zeroed);
+  } else if (calls(node, {"fread", "read", "std::basic_istream::read", "MPI_Bcast", "MPI_Recv",
+                          "memset", "cudaMemset", "memcpy"})) {
+    for (const Node *argument : node->children)
+      if (const Type *type = withoutCasts(argument)->type)
+        overwrite(type);
+  }
+}
+
+const Values::Definitions &Values::of(const Decl *decl) const {
+  auto [entry, isNew] = definitions.try_emplace(decl);
+  Definitions &result = entry->second;
+  if (!isNew)
+    return result;
+  result.values = initialValues.lookup(decl);
+  const Decl *owner = decl->kind == Decl::Kind::Parameter ? decl->function : decl;
+  // A pointer that is zeroed, or copied along with its record, gains no new target.
+  const bool isNumber = depthOf(decl->type) == 0;
+  result.isOpaque = decl->isLibrary || (isNumber && overwrittenAsBytes.contains(decl)) ||
+                    owner->isVirtual || rangeForOf(decl) ||
+                    (!isWholeProgram && decl->kind != Decl::Kind::Local &&
+                     (owner->isVisibleOutside || decl->kind == Decl::Kind::Field));
+  if (decl->kind == Decl::Kind::Function) {
+    result.isOpaque |= !decl->body;
+    return result;
+  }
+  if (decl->kind == Decl::Kind::Parameter)
+    for (const Node *call : owner->uses) {
+      const Node *argument = argumentFor(call, decl);
+      result.isOpaque |= !argument;
+      if (argument)
+        result.values.push_back(argument);
+    }
+  for (const Node *use : decl->uses) {
+    const Access access = accessOf(use);
+    if (access == Access::Assign)
+      result.values.push_back((*use->parent)[1]);
+    result.isWritten |= access != Access::Read;
+    result.isOpaque |= access == Access::Modify || access == Access::Escape;
+    result.escapes |= access == Access::Escape;
+  }
+  return result;
+}
+
+const Node *Values::declarationOf(const Decl *variable) const {
+  return declarations.lookup(variable);
+}
+
+const Node *Values::rangeForOf(const Decl *variable) const {
+  const Node *declaration = declarationOf(variable);
+  const Node *loop = declaration ? declaration->parent : nullptr;
+  return loop && loop->is(Kind::ForEach) ? loop : nullptr;
+}
+
+const Node *Values::soleValue(const Decl *variable) const {
+  if (variable->kind != Decl::Kind::Local && variable->kind != Decl::Kind::Global)
+    return nullptr;
+  const Definitions &known = of(variable);
+  const bool startsAsZero = variable->kind == Decl::Kind::Global || variable->isStaticLocal;
+  if (known.isOpaque || known.values.size() != 1 || (startsAsZero && known.isWritten))
+    return nullptr;
+  return known.values.front();
+}
+
+const Node *Values::resolved(const Node *expression) const {
+  const Node *node = withoutCasts(expression);
+  for (unsigned step = 0; step < longestChain && node->is(Kind::Ref); ++step) {
+    const Node *value = soleValue(node->decl);
+    if (!value)
+      break;
+    node = withoutCasts(value);
+  }
+  return node;
+}
+
+std::optional<Bounds> Values::boundsOfVariable(const Decl *decl) const {
+  if (auto [entry, isNew] = knownBounds.try_emplace(decl); !isNew)
+    return entry->second;
+  const Definitions &known = of(decl);
+  if (known.isOpaque)
+    return std::nullopt;
+  std::optional<Bounds> result;
+  const Node *declaration = declarationOf(decl);
+  if ((decl->kind == Decl::Kind::Global || decl->isStaticLocal) &&
+      (!declaration || declaration->children.empty()))
+    result = Bounds{};
+  for (const Node *value : known.values) {
+    const std::optional<Bounds> one = bounds(value);
+    if (!one)
+      return std::nullopt;
+    result =
+        result ? Bounds{std::min(result->low, one->low), std::max(result->high, one->high)} : *one;
+  }
+  return knownBounds[decl] = fitted(result, withoutReference(decl->type));
+}
+
+std::optional<Bounds> Values::bounds(const Node *expression) const {
+  if (expression->constant)
+    return Bounds{*expression->constant, *expression->constant};
+  switch (expression->kind) {
+  case Kind::Ref:
+  case Kind::Member:
+    return boundsOfVariable(expression->decl);
+  case Kind::Call:
+    return expression->decl ? boundsOfVariable(expression->decl) : std::nullopt;
+  case Kind::Cast:
+    return fitted(bounds((*expression)[0]), expression->type);
+  case Kind::Binary:
+    return fitted(combine(expression->op, bounds((*expression)[0]), bounds((*expression)[1])),
+                  expression->type);
+  default:
+    return std::nullopt;
+  }
+}
+
+std::optional<Bounds> Values::bounds(const Product &factors) const {
+  std::optional<Bounds> result = Bounds{1, 1};
+  for (const Node *factor : factors)
+    result = combine("*", result, bounds(factor));
+  return result;
+}
+
+std::optional<std::int64_t> Values::exact(const Node *expression) const {
+  const std::optional<Bounds> known = bounds(expression);
+  return known && known->low == known->high ? std::optional(known->low) : std::nullopt;
+}
+
+Product Values::expanded(const Product &factors) const {
+  Product result;
+  Product pending(factors.rbegin(), factors.rend());
+  for (unsigned step = 0; !pending.empty(); ++step) {
+    const Node *factor = pending.back();
+    pending.pop_back();
+    const Node *value = resolved(factor);
+    if (value->is(Kind::Binary, "*") && step < longestChain * longestChain && isPure(value))
+      pending.insert(pending.end(), {(*value)[1], (*value)[0]});
+    else
+      result.push_back(value->is(Kind::SizeOf) ? value : withoutCasts(factor));
+  }
+  return result;
+}
+
+Size Values::size(const Product &factors) const {
+  Size result;
+  for (const Node *factor : expanded(factors)) {
+    const Node *value = resolved(factor);
+    // The parameter of a function that is called in one place is what is passed there.
+    for (unsigned step = 0;
+         step < longestChain && value->is(Kind::Ref) && value->decl->kind == Decl::Kind::Parameter;
+         ++step) {
+      const Definitions &passed = of(value->decl);
+      if (passed.isOpaque || passed.isWritten || passed.values.size() != 1 ||
+          !namedBy(passed.values.front()))
+        break;
+      factor = passed.values.front();
+      value = resolved(factor);
+    }
+    if (const std::optional<std::int64_t> known = exact(factor))
+      result = result * Size{*known};
+    else
+      result = result * Size{1, {datedKeyOf(isPure(value) ? value : factor)}};
+  }
+  return result;
+}
+
+} // namespace flatten::analysis

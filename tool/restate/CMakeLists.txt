@@ -1,0 +1,3 @@
+flatten_stage(flatten_restate
+  Containers.cpp Helpers.cpp Loops.cpp Macros.cpp Names.cpp Restatements.cpp Revision.cpp)
+target_link_libraries(flatten_restate PUBLIC flatten_edit)

@@ -1,0 +1,74 @@
+// The plain table is never freed, which is right only because a view then takes its place.
+#include "facts/Tokens.h"
+#include "restate/Restatements.h"
+
+#include <llvm/Support/Regex.h>
+
+namespace flatten::edit {
+
+namespace {
+
+/// Whether a variable declared between the two places could be one that the text names.
+bool mayBeShadowed(llvm::StringRef text, const Node *from, const Node *to) {
+  return from->function != to->function || findIn(to->function->body, [&](const Node *node) {
+           return node->is(Kind::Declare) && precedes(from, node) && precedes(node, to) &&
+                  llvm::Regex("(^|[^[:alnum:]_])" + node->decl->name + "($|[^[:alnum:]_])")
+                      .match(text);
+         });
+}
+
+} // namespace
+
+Restatement unwrapContainer(const Decl *variable, const analysis::Values &values) {
+  const Node *declaration = variable ? values.declarationOf(variable) : nullptr;
+  if (!declaration || variable->kind != Decl::Kind::Local || variable->isStaticLocal ||
+      variable->type->kind != Type::Kind::Record || declaration->parent->children.size() != 1 ||
+      !declaration->parent->range || declaration->inMacro)
+    return {};
+  const Node *value = declaration->children.empty() ? nullptr : (*declaration)[0];
+  const Node *made =
+      value ? findIn(value,
+                     [](const Node *node) {
+                       return node->is(Kind::New, "new[]") || calls(node, {"std::make_unique"});
+                     })
+            : nullptr;
+  const Range statement = declaration->parent->range;
+  const llvm::StringRef arguments = llvm::StringRef(statement.text()).split('<').second;
+  std::string text;
+  llvm::StringRef count;
+  const auto hasEntries = [](const Node *initializer) {
+    return initializer && findIn(initializer, [](const Node *node) {
+             return node->is(Kind::Ref) || node->is(Kind::Member) || node->is(Kind::Call) ||
+                    node->is(Kind::New);
+           });
+  };
+  if (!commentsIn(statement).empty())
+    return {};
+  if (made && (*made)[0]->range && !(made->is(Kind::New) && hasEntries((*made)[1])) &&
+      !llvm::StringRef(variable->type->name).contains(',')) {
+    const std::string entry = arguments.split('[').first.trim().str();
+    text = entry + "*" + variable->name + " = new " + entry + "[" +
+           std::string((*made)[0]->range.text()) + "]()";
+  } else if (llvm::StringRef(variable->type->name).starts_with("std::array<") &&
+             !hasEntries(value)) {
+    count = arguments.split(',').second.split('>').first.trim();
+    text = arguments.split(',').first.trim().str() + variable->name + "[" + count.str() + "] = {}";
+  } else {
+    return {};
+  }
+
+  Restatement result{{statement, text + (statement.text().ends_with(';') ? ";" : "")}};
+  for (const Node *use : variable->uses) {
+    const Node *user = use->parent;
+    const llvm::StringRef method = llvm::StringRef(libraryName(user)).rsplit("::").second;
+    if (method == "data" || method == "get")
+      result.push_back({user->range, variable->name});
+    else if (method == "size" && !mayBeShadowed(count, declaration, user))
+      result.push_back({user->range, "size_t(" + count.str() + ")"});
+    else if (method != "operator[]" && !user->is(Kind::ForEach))
+      return {};
+  }
+  return result;
+}
+
+} // namespace flatten::edit

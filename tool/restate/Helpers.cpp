@@ -1,0 +1,309 @@
+// Writes out a call of a wrapper such as `xmalloc`, with its own handling of failures.
+#include "analysis/Levels.h"
+#include "edit/text/Lines.h"
+#include "facts/Tokens.h"
+#include "restate/Restatements.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringSet.h>
+
+namespace flatten::edit {
+namespace {
+
+using namespace plan;
+
+constexpr unsigned deepestWrapper = 3;
+
+bool isPlumbingWithin(const Decl *function, unsigned depth);
+
+bool movesMemory(const Node *node, unsigned depth) {
+  return asAllocation(node) || asRelease(node) || asTransfer(node) ||
+         (node->is(Kind::Call) && isPlumbingWithin(node->decl, depth + 1));
+}
+
+bool isPlumbingWithin(const Decl *function, unsigned depth) {
+  if (!function || !function->body || function->record || function->function ||
+      runsOnDevice(function) || depth > deepestWrapper || function->body->children.empty())
+    return false;
+  const Node *body = function->body;
+  const auto moves = [&](const Node *node) { return movesMemory(node, depth); };
+  const auto isOutcome = [](const Node *node) {
+    return node->type &&
+           (nullTestOf(node) ? depthOf(node) > 0 || node->type->kind == Type::Kind::Pointer
+                             : llvm::StringRef(node->type->name).contains("cudaError"));
+  };
+  const auto isAllowed = [&](const Node *statement) {
+    return findIn(statement, moves) || findIn(statement, isOutcome) || statement->is(Kind::Group) ||
+           statement->is(Kind::Return) || statement->is(Kind::Empty);
+  };
+  const auto isControl = [&](const Node *node) {
+    return isLoop(node) || node->is(Kind::Label) || node->is(Kind::Lambda) ||
+           node->is(Kind::Launch) || (node->is(Kind::Return) && node != body->children.back()) ||
+           (node->is(Kind::Declare) && node->decl->isStaticLocal);
+  };
+  return !findIn(body, isControl) && llvm::all_of(body->children, isAllowed) && findIn(body, moves);
+}
+
+/// The variable or the member of `this` through which the lvalue is reached.
+const Decl *ownerOf(const Node *lvalue) {
+  const Node *member = findIn(lvalue, [](const Node *node) { return node->is(Kind::Member); });
+  return rootOf(lvalue) || !member ? rootOf(lvalue) : member->decl;
+}
+
+class Inliner {
+public:
+  Inliner(const Node *call, const Context &context)
+      : call(call), helper(call->decl), body(helper->body), context(context) {}
+
+  Restatement run() {
+    if (!call->range || !statementOf(call) || !body->range || holdsDirective(body->range) ||
+        call->function == helper || !keepsItsNames(call, resultVariable(), context.program) ||
+        !bindTemplateParameter() || !bindParameters())
+      return {};
+    if (const Node *result = returnedExpression(helper)) {
+      if (!result->range || result->type->name != helper->type->name)
+        return {};
+      const std::string text = textOf(result->range);
+      return {{call->range, result->is(Kind::Call) ? text : "(" + text + ")"}};
+    }
+    const Node *value = withCasts(call);
+    const Node *user = value->parent;
+    if (user->is(Kind::Declare) && user->parent->children.size() == 1)
+      return asInitializer(value);
+    if (user->is(Kind::Assign, "=") && statementOf(user) == user && (*user)[0]->range &&
+        value->range && isFixedPlace((*user)[0]))
+      return replaceStatement(user, statementsFor((*user)[0], value));
+    return statementOf(call) == call && helper->type->kind == Type::Kind::Void
+               ? replaceStatement(call, statementsFor(nullptr, nullptr))
+               : Restatement();
+  }
+
+private:
+  /// `template <class T>`, and no other form.
+  bool bindTemplateParameter() {
+    if (!helper->isInstantiation)
+      return true;
+    const Range start = helper->declarators.back().whole;
+    const Range name = start ? tokenBefore(tokenBefore(start)) : Range();
+    if (!name || !llvm::is_contained({"class", "typename"}, spelling(tokenBefore(name))) ||
+        spelling(tokenBefore(tokenBefore(name))) != "<")
+      return false;
+    llvm::StringRef given = llvm::StringRef(call->range.text()).split('(').first.rtrim();
+    if (given.consume_back(">"))
+      words[name.text()] = given.split('<').second.trim().str();
+    else if (!call->function->isInstantiation)
+      for (const Decl *parameter : helper->parameters)
+        if (const Declarator &written = parameter->declarators.back();
+            spelling(written.baseType) == name.text())
+          words[name.text()] = written.base->name;
+    return !words.empty();
+  }
+
+  /// The helper cannot change which object the lvalue names.
+  bool isFixedPlace(const Node *lvalue) const {
+    if (lvalue->is(Kind::Ref))
+      return true;
+    return (lvalue->is(Kind::Member) || lvalue->is(Kind::Subscript) ||
+            lvalue->is(Kind::Unary, "*")) &&
+           llvm::all_of(lvalue->children, [&](const Node *part) {
+             const bool isObject =
+                 lvalue->is(Kind::Member) || isArray(part->type) || isVector(part->type);
+             return isObject ? isFixedPlace(part) : context.effects.isInvariant(part, body);
+           });
+  }
+
+  bool bindParameters() {
+    return llvm::all_of(helper->parameters, [&](const Decl *parameter) {
+      const Node *argument = argumentFor(call, parameter);
+      if (!argument || !argument->range || argument->isImplicit)
+        return false;
+      const Node *inner = withoutCasts(argument);
+      const bool isAddress = inner->is(Kind::Unary, "&") && (*inner)[0]->range;
+      const bool isReference = parameter->type->kind == Type::Kind::Reference;
+      if ((!isReference && context.values.of(parameter).isWritten) ||
+          !(isAddress || isMutableReference(parameter->type)
+                ? isFixedPlace(isAddress ? (*inner)[0] : argument)
+                : context.effects.isInvariant(argument, body)))
+        return false;
+      words[parameter->name] = operandText(argument, Beside::Postfix);
+      return llvm::all_of(parameter->uses, [&](const Node *use) {
+        if (isAddress && use->parent->is(Kind::Unary, "*") && use->parent->range &&
+            (inner == argument || accessOf(use->parent) == Access::Read))
+          uses[use->parent->range] = operandText((*inner)[0], Beside::Postfix);
+        else if (use->range)
+          uses[use->range] = valueFor(use, argument);
+        return static_cast<bool>(use->range);
+      });
+    });
+  }
+
+  /// The argument, converted as the call did wherever the use would not do the same.
+  static std::string valueFor(const Node *use, const Node *argument) {
+    const Node *parent = use->parent;
+    const bool isPassedOn = parameterFor(use) && use->converted->name == use->type->name;
+    const bool scalesSize =
+        parent->is(Kind::Binary, "*") && use->type->name == "unsigned long" &&
+        argument->type->kind == Type::Kind::Integer &&
+        llvm::any_of(parent->children, [](const Node *factor) { return factor->is(Kind::SizeOf); });
+    if (isPassedOn &&
+        (parent->decl && parent->decl->isLibrary && argument->type->kind == use->type->kind))
+      return std::string(argument->range.text());
+    if (scalesSize || argument->type->name == use->type->name ||
+        (use->type->element && argument->type->element))
+      return operandText(argument, parent->is(Kind::Binary) || parent->is(Kind::Call)
+                                       ? Beside::Product
+                                       : Beside::Postfix);
+    return "static_cast<" + use->type->name + ">(" + std::string(argument->range.text()) + ")";
+  }
+
+  /// The local pointer that the helper fills and returns.
+  const Decl *resultVariable() const {
+    const Node *last = body->children.back();
+    const Decl *local =
+        last->is(Kind::Return) && !last->children.empty() ? namedBy((*last)[0]) : nullptr;
+    const Node *declaration = local ? context.values.declarationOf(local) : nullptr;
+    return declaration && local->type->kind == Type::Kind::Pointer &&
+                   declaration->parent->children.size() == 1 && declaration->parent->parent == body
+               ? local
+               : nullptr;
+  }
+
+  std::string textOf(const Range &range) const {
+    std::vector<Splice> splices;
+    for (const Range &token : tokensIn(range)) {
+      const auto use = uses.lower_bound({token.file, token.begin, UINT_MAX});
+      const auto word = words.find(token.text());
+      if (!splices.empty() && splices.back().where.contains(token))
+        continue;
+      if (use != uses.end() && use->first.begin == token.begin)
+        splices.push_back({use->first, use->second});
+      else if (word != words.end() &&
+               !llvm::is_contained({".", "->", "::"}, spelling(tokenBefore(token))))
+        splices.push_back({token, word->second});
+    }
+    return movedTo(spliced(range, splices), range, call->range);
+  }
+
+  /// The helper's statements, with the target in the place of its result. `value` is the call with
+  /// its casts.
+  std::vector<std::string> statementsFor(const Node *target, const Node *value) {
+    const Decl *result = resultVariable();
+    if (target) {
+      const Decl *root = target->is(Kind::Declare) ? target->decl : ownerOf(target);
+      if (!result || !root || mentions(call, root) || mentions(body, root) ||
+          context.values.of(result).escapes ||
+          (result->type->name != (target->type ? target->type : target->decl->type)->name &&
+           result->type->element->kind != Type::Kind::Void) ||
+          llvm::any_of(result->uses, [](const Node *use) { return !use->range; }))
+        return {};
+      words[result->name] =
+          target->is(Kind::Declare) ? root->name : operandText(target, Beside::Postfix);
+    }
+    if (const Node *last = body->children.back();
+        !target && last->is(Kind::Return) && !last->children.empty())
+      return {};
+    std::vector<std::string> statements;
+    Range previous;
+    for (const Node *statement : body->children) {
+      if (std::exchange(previous, statement->location) == statement->location ||
+          statement->is(Kind::Empty) || statement->is(Kind::Return))
+        continue;
+      if (!target || !statement->is(Kind::Group) || (*statement)[0]->decl != result) {
+        hasLocals |= statement->is(Kind::Group);
+        statements.push_back(textOf(withLeadingComments(spanOf(statement))));
+        continue;
+      }
+      const Node *start = (*statement)[0]->children.empty() ? nullptr : (*(*statement)[0])[0];
+      if (start && !start->range)
+        return {};
+      if (start && !withoutCasts(start)->is(Kind::Null))
+        statements.push_back(words[result->name] + " = " +
+                             spliced(value->range, {{call->range, textOf(start->range)}}) + ";");
+    }
+    return statements;
+  }
+
+  std::string asBlock(llvm::ArrayRef<std::string> statements, bool needsBraces) const {
+    const std::string line = newlineOf(call->range.file) + indentOf(call->range);
+    std::string text = llvm::join(statements, line);
+    if (!needsBraces && !hasLocals)
+      return text;
+    const std::string step = indentStepAt(call);
+    return "{" + llvm::join(llvm::split(line + text, '\n'), "\n" + step) + line + "}";
+  }
+
+  Restatement replaceStatement(const Node *statement,
+                               llvm::ArrayRef<std::string> statements) const {
+    const Range semicolon = tokenAfter(statement->location);
+    if (statements.empty() || spelling(semicolon) != ";")
+      return {};
+    // Without braces, an `if` of the helper's could take the caller's `else`.
+    const bool needsBraces = !statement->parent->is(Kind::Block) &&
+                             (statements.size() > 1 || !isLoop(statement->parent));
+    return {{{semicolon.file, statement->location.begin, semicolon.end},
+             asBlock(statements, needsBraces)}};
+  }
+
+  Restatement asInitializer(const Node *value) {
+    const Node *declaration = value->parent;
+    const Node *group = declaration->parent;
+    const Declarator &written = declaration->decl->declarators.front();
+    const Range semicolon = tokenAfter(value->location);
+    const bool isDeduced = written.baseKind == Declarator::Base::Auto;
+    if (!value->range || statementOf(group) != group || !group->parent->is(Kind::Block) ||
+        declaration->decl->isStaticLocal || spelling(semicolon) != ";" ||
+        (isDeduced && (call->function->isInstantiation || !written.whole)))
+      return {};
+    const std::vector<std::string> statements = statementsFor(declaration, value);
+    if (statements.empty())
+      return {};
+    const std::string head =
+        isDeduced ? declaration->decl->type->name + declaration->decl->name + " = " : "";
+    return {{{semicolon.file, isDeduced ? written.whole.begin : value->range.begin, semicolon.end},
+             head + "nullptr;" + newlineOf(semicolon.file) + indentOf(group->location) +
+                 asBlock(statements, false)}};
+  }
+
+  const Node *call;
+  const Decl *helper;
+  const Node *body;
+  const Context &context;
+  llvm::StringMap<std::string> words;
+  std::map<Range, std::string, ByPosition> uses; ///< These come before `words`.
+  bool hasLocals = false;
+};
+
+} // namespace
+
+bool isPlumbing(const Decl *function) { return isPlumbingWithin(function, 0); }
+
+Restatement inlineHelper(const Node *call, const Context &context) {
+  // The planner follows a whole table through a helper as it is.
+  const Decl *helper = call->decl;
+  const bool takesTable =
+      isTable(helper->type) || llvm::any_of(helper->parameters, [](const Decl *parameter) {
+        return isTable(parameter->type);
+      });
+  if (takesTable && !helper->isInstantiation && !enclosingLoop(call))
+    return {};
+  return Inliner(call, context).run();
+}
+
+void removeUncalledHelpers(const Program &original, const InactiveCode &inactive,
+                           const Context &context, Revision &revision) {
+  llvm::StringSet<> called;
+  for (const Decl *function : original.functions)
+    if (!function->uses.empty())
+      called.insert(function->qualifiedName);
+  std::vector<Range> erased;
+  for (const Decl *helper : context.program.functions) {
+    if (helper->where && helper->where.file->isInput && helper->uses.empty() &&
+        called.contains(helper->qualifiedName) && isPlumbing(helper) &&
+        (context.isWholeProgram || !helper->isVisibleOutside) && !inactive.mayUse(helper))
+      llvm::append_range(erased, declarationsOf(helper));
+  }
+  for (const Range &range : tidyErasures(erased))
+    revision.add({{range, ""}});
+}
+
+} // namespace flatten::edit

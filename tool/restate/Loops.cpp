@@ -1,0 +1,203 @@
+// Each form becomes a loop whose index is the number of the row.
+#include "analysis/Levels.h"
+#include "edit/text/Lines.h"
+#include "facts/Tokens.h"
+#include "restate/Restatements.h"
+
+namespace flatten::edit {
+namespace {
+
+using namespace plan;
+
+std::string textOf(const Node *node) { return std::string(node->range.text()); }
+
+/// From `for` to its closing parenthesis.
+Range headerOf(const Node *loop) {
+  return {loop->range.file, loop->range.begin, tokenBefore(loopBody(loop)->location).end};
+}
+
+std::string unusedIndexName(const Node *loop, const Program &program) {
+  const std::vector<Range> tokens = tokensIn(loop->range);
+  std::string name = "i";
+  const auto isTaken = [&] {
+    return program.macros.contains(name) ||
+           llvm::any_of(tokens, [&](const Range &token) { return token.text() == name; }) ||
+           findIn(loop, [&](const Node *node) { return node->decl && node->decl->name == name; });
+  };
+  while (isTaken())
+    name += 'i';
+  return name;
+}
+
+/// A variable or a member that names one table, of one length, all through the loop.
+bool isSteady(const Node *table, const Node *loop, const Context &context) {
+  return table->range && namedBy(table) && withoutCasts(table) == table && isTable(table) &&
+         !hasVectorRows(table->type) && Place{table}.isInvariantIn(loop, context) &&
+         !findIn(loopBody(loop), [&](const Node *node) {
+           return node->decl == table->decl && !node->parent->is(Kind::Subscript);
+         });
+}
+
+/// `for (T *&row : t)`
+Restatement fromRange(const Node *loop, const Context &context) {
+  const Decl *entry = (*loop)[0]->decl;
+  const Node *table = (*loop)[1];
+  const bool isCopy = entry->type->kind != Type::Kind::Reference;
+  const auto isStore = [&](const Node *node) {
+    return node->is(Kind::Subscript) && keyOf((*node)[0]) == keyOf(table) &&
+           accessOf(node) != Access::Read;
+  };
+  if (!isSteady(table, loop, context) ||
+      withoutReference(entry->type)->name != table->type->element->name ||
+      (isCopy && (context.values.of(entry).isWritten || findIn(loop, isStore))) ||
+      findIn(loop, [](const Node *node) { return node->is(Kind::Lambda); }) ||
+      (!isVector(table->type) && (!table->type->count || loop->function->isInstantiation)))
+    return {};
+  const std::string index = unusedIndexName(loop, context.program);
+  const std::string count =
+      table->type->count ? std::to_string(*table->type->count) : textOf(table) + ".size()";
+  Restatement result{{headerOf(loop), "for (size_t " + index + " = 0; " + index + " < " + count +
+                                          "; " + index + "++)"}};
+  for (const Node *use : entry->uses)
+    result.push_back({use->range, textOf(table) + "[" + index + "]"});
+  return result;
+}
+
+/// `for (T **p = t; p != t + n; ++p)`, and the same from `t.begin()` to `t.end()`.
+Restatement fromPointer(const Node *loop, const Context &context) {
+  const Node *declaration = (*(*loop)[0])[0];
+  const Node *condition = (*loop)[1];
+  const Node *step = (*loop)[2];
+  const Decl *pointer = declaration->decl;
+  const auto applies = [&](const Node *node, std::initializer_list<std::string_view> operators) {
+    const llvm::StringRef name = node->is(Kind::Call)
+                                     ? llvm::StringRef(libraryName(node)).rsplit("operator").second
+                                     : llvm::StringRef(node->op).trim('x');
+    return llvm::is_contained(operators, std::string_view(name)) && namedBy((*node)[0]) == pointer;
+  };
+  if (declaration->children.empty() || !applies(condition, {"!=", "<"}) || !applies(step, {"++"}))
+    return {};
+  const Node *start = (*declaration)[0];
+  const Node *end = (*condition)[1];
+  const bool isIterator = vectorMethod(start) == "begin" && vectorMethod(end) == "end";
+  const Node *table = isIterator ? (*start)[0] : start;
+  if ((!isIterator && !(end->is(Kind::Binary, "+") && (*end)[1]->range &&
+                        context.effects.isInvariant((*end)[1], loop))) ||
+      keyOf((*end)[0]) != keyOf(table) || !isSteady(table, loop, context))
+    return {};
+  const std::string index = unusedIndexName(loop, context.program);
+  const std::string type = isIterator ? "size_t" : (*end)[1]->converted->name;
+  const std::string count =
+      isIterator ? textOf(table) + ".size()" : operandText((*end)[1], Beside::Sum);
+  Restatement result{{headerOf(loop), "for (" + type + " " + index + " = 0; " + index + " < " +
+                                          count + "; " + index + "++)"}};
+  const std::string entry = textOf(table) + "[" + index + "]";
+  for (const Node *use : pointer->uses) {
+    if (!isWithin(use, loopBody(loop)))
+      continue;
+    if (applies(use->parent, {"*"}) && use->parent->children.size() == 1)
+      result.push_back({use->parent->range, entry});
+    else if (!isIterator && withCasts(use)->parent->is(Kind::Call) && accessOf(use) == Access::Read)
+      result.push_back({use->range, "&" + entry});
+    else
+      return {};
+  }
+  return result;
+}
+
+/// `while (i < n) make(&t[i++]);`
+Restatement fromLateStep(const Node *loop) {
+  const Node *body = loopBody(loop);
+  const Node *last = body->is(Kind::Block) && !body->inMacro && !body->children.empty()
+                         ? body->children.back()
+                         : body;
+  const Node *step = findIn(last, [](const Node *node) {
+    return node->is(Kind::Unary, "x++") && node->parent->is(Kind::Subscript) &&
+           isTable((*node->parent)[0]);
+  });
+  const Decl *index = step && (*step)[0]->is(Kind::Ref) ? namedBy((*step)[0]) : nullptr;
+  if (!index || index->kind != Decl::Kind::Local || statementOf(step) != last || !last->type ||
+      findIn(last,
+             [&](const Node *node) {
+               return (node->decl == index && node != (*step)[0]) || node->is(Kind::Conditional) ||
+                      node->is(Kind::Binary, "&&") || node->is(Kind::Binary, "||");
+             }) ||
+      !step->range)
+    return {};
+  const Range span{last->location.file, last->location.begin, tokenAfter(last->location).end};
+  if (!span.text().ends_with(';'))
+    return {};
+  const std::string text = spliced(span, {{step->range, index->name}}) +
+                           (last == body ? " " : newlineOf(span.file) + indentOf(span)) +
+                           textOf(step) + ";";
+  return {{span, last == body ? "{ " + text + " }" : text}};
+}
+
+/// `t[i - 1]` for i from 1 to n, and `t[n - 1 - i]` for i from 0.
+Restatement fromShiftedIndex(const CountedLoop &counted, const Context &context) {
+  const Node *loop = counted.loop;
+  const Decl *index = counted.index;
+  const Node *entry = findIn(loopBody(loop), [&](const Node *node) {
+    return node->is(Kind::Subscript) && isTable((*node)[0]) && (*node)[1]->is(Kind::Binary, "-") &&
+           mentions((*node)[1], index);
+  });
+  const Node *count = counted.end.node;
+  const auto first = boundsOf(counted.first, context.values);
+  if (!entry || !count || !count->range || !first || first->low != first->high ||
+      counted.headerDoesMore || !isIndexDeadAfter(counted, context))
+    return {};
+  const Node *row = (*entry)[1];
+  const auto isIndex = [&](const Node *node) { return node->is(Kind::Ref) && node->decl == index; };
+  const bool isShifted =
+      first->low == 1 && counted.end.plus == 1 && isIndex((*row)[0]) && (*row)[1]->constant == 1;
+  const Node *inner = (*row)[0];
+  const bool isMirrored = first->low == 0 && counted.end.plus == 0 &&
+                          inner->is(Kind::Binary, "-") && keyOf((*inner)[0]) == keyOf(count) &&
+                          ((isIndex((*row)[1]) && (*inner)[1]->constant == 1) ||
+                           (isIndex((*inner)[1]) && (*row)[1]->constant == 1));
+  const Range semicolon = (*loop)[0]->range ? tokenAfter((*loop)[0]->range) : Range();
+  const Node *start =
+      (*loop)[0]->is(Kind::Group) ? (*(*loop)[0])[0]->children.back() : (*(*loop)[0])[1];
+  if ((!isShifted && !isMirrored) || row->type->name != index->type->name || !semicolon ||
+      !start->range || count->is(Kind::Binary) || count->is(Kind::Conditional) ||
+      (*loop)[0]->children.size() > ((*loop)[0]->is(Kind::Group) ? 1U : 2U))
+    return {};
+  const std::string &name = index->name;
+  Restatement result{{{semicolon.file, start->range.begin, headerOf(loop).end},
+                      counted.descends != isMirrored
+                          ? textOf(count) + "; " + name + "-- > 0;)"
+                          : "0; " + name + " < " + textOf(count) + "; " + name + "++)"}};
+  const Node *replaced = nullptr;
+  walk(loopBody(loop), [&](const Node *node) {
+    if (!node->type || (replaced && isWithin(node, replaced)))
+      return;
+    if (node->is(Kind::Binary) && keyOf(node) == keyOf(row)) {
+      result.push_back({node->range, name});
+      replaced = node;
+    } else if (isIndex(node)) {
+      result.push_back({node->range, isShifted ? "(" + name + " + 1)"
+                                               : "(" + textOf(count) + " - 1 - " + name + ")"});
+    }
+  });
+  return result;
+}
+
+} // namespace
+
+Restatement indexLoop(const Node *loop, const Context &context) {
+  if (!loop->range || loop->inMacro || holdsDirective(loop->range))
+    return {};
+  if (loop->is(Kind::ForEach))
+    return fromRange(loop, context);
+  if (loop->is(Kind::While))
+    return fromLateStep(loop);
+  if (!loop->is(Kind::For))
+    return {};
+  if (const auto counted = asCountedLoop(loop, context))
+    return fromShiftedIndex(*counted, context);
+  return (*loop)[0]->is(Kind::Group) && (*loop)[0]->children.size() == 1
+             ? fromPointer(loop, context)
+             : Restatement();
+}
+
+} // namespace flatten::edit

@@ -1,0 +1,67 @@
+// Finds the code that hides a family's operations.
+#include "restate/Restatements.h"
+
+#include "analysis/Levels.h"
+
+namespace flatten::edit {
+namespace {
+
+using namespace plan;
+
+/// The expressions and declarations that involve the family, or a local that becomes one of its
+/// rows.
+llvm::SetVector<const Node *> placesOf(const FamilyPlan &family, const Values &values) {
+  std::vector<const Node *> parts = family.family().mentions;
+  llvm::append_range(parts, family.family().inflows);
+  for (const Operation &store : family.reading.operations) {
+    const Decl *row = store.is(Op::SetEntry) ? store.source.variable() : nullptr;
+    if (const Node *declaration = row ? values.declarationOf(row) : nullptr) {
+      parts.push_back(declaration);
+      llvm::append_range(parts, row->uses);
+    }
+  }
+  llvm::SetVector<const Node *> places;
+  for (const Node *part : parts) {
+    while (part->parent && part->parent->type && !isStatement(part))
+      part = part->parent;
+    if (part->function && !runsOnDevice(part->function))
+      places.insert(part);
+  }
+  return places;
+}
+
+/// The loops that are not written the way that the planner reads best.
+Restatement restateLoopAround(const Node *place, bool movesMemory, const Context &context) {
+  if (place->parent->is(Kind::ForEach) || place->parent->is(Kind::For))
+    if (!isStatement(place))
+      return indexLoop(place->parent, context);
+  const Node *loop = movesMemory ? enclosingLoop(place) : nullptr;
+  return loop ? indexLoop(loop, context) : Restatement();
+}
+
+} // namespace
+
+bool restate(const FamilyPlan &family, const Context &context, Revision &revision) {
+  bool found = false;
+  const auto add = [&](const Restatement &restatement) {
+    revision.add(restatement);
+    found |= !restatement.empty();
+  };
+  for (const Node *place : placesOf(family, context.values)) {
+    bool movesMemory = false;
+    walk(place, [&](const Node *node) {
+      const bool isHelper = node->is(Kind::Call) && isPlumbing(node->decl);
+      if (isHelper || asAllocation(node) || asRelease(node) || asTransfer(node)) {
+        movesMemory = true;
+        const Restatement expansion = expandMacro(node, context.program);
+        add(expansion.empty() && isHelper ? inlineHelper(node, context) : expansion);
+      } else if (isTable(node) && calls(node, {"std::array::data", "std::unique_ptr::get"})) {
+        add(unwrapContainer(namedBy((*node)[0]), context.values));
+      }
+    });
+    add(restateLoopAround(place, movesMemory, context));
+  }
+  return found;
+}
+
+} // namespace flatten::edit

@@ -1,0 +1,35 @@
+// Says the same in plainer code, where a macro, a helper, a container or the form of a loop hides
+// what happens to a table. The planner then needs to know only the plain forms.
+#pragma once
+
+#include "plan/Plan.h"
+#include "plan/uses/InactiveCode.h"
+#include "restate/Revision.h"
+
+namespace flatten::edit {
+
+/// Edits that are made together. Empty if the code cannot be restated safely.
+using Restatement = std::vector<Splice>;
+
+/// Adds to the revision all that would lay the family open, and tells whether there is any.
+bool restate(const plan::FamilyPlan &family, const analysis::Context &context, Revision &revision);
+
+/// Writes out the call of the user's macro that spells the node.
+Restatement expandMacro(const Node *node, const Program &program);
+
+/// A function that does nothing but allocate, copy or free, and handle failures.
+bool isPlumbing(const Decl *function);
+Restatement inlineHelper(const Node *call, const analysis::Context &context);
+/// `result` is the local of the helper that gets another name.
+bool keepsItsNames(const Node *call, const Decl *result, const Program &program);
+/// Deletes the helpers that the user's own program called, and the restated one does not.
+void removeUncalledHelpers(const Program &original, const plan::InactiveCode &inactive,
+                           const analysis::Context &context, Revision &revision);
+
+/// Makes the loop count the table's rows with a plain index.
+Restatement indexLoop(const Node *loop, const analysis::Context &context);
+
+/// Turns a local `std::array` or `std::unique_ptr` of row pointers into a plain table.
+Restatement unwrapContainer(const Decl *variable, const analysis::Values &values);
+
+} // namespace flatten::edit

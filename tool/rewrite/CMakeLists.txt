@@ -1,0 +1,2 @@
+flatten_stage(flatten_rewrite Attempt.cpp Restated.cpp Rewrite.cpp Summary.cpp)
+target_link_libraries(flatten_rewrite PUBLIC flatten_restate)

@@ -1,0 +1,99 @@
+#include "rewrite/Restated.h"
+
+#include "restate/Restatements.h"
+#include "rewrite/Attempt.h"
+
+namespace flatten {
+namespace {
+
+using namespace edit;
+using namespace plan;
+
+/// Enough for a macro that calls a wrapper of a wrapper, and then for deleting both.
+constexpr unsigned mostRounds = 5;
+
+/// Only then can restating gain anything.
+bool hasKeptTable(const Plan &plan) {
+  return llvm::any_of(plan.families, [](const FamilyPlan &family) {
+    return !family.isView() && isDeviceArray(family.reading);
+  });
+}
+
+} // namespace
+
+Revision Restated::revise(const Plan &plan, const Context &context, const Slots *wanted) {
+  const bool goesOn = revisions.size() < mostRounds && hasKeptTable(plan);
+  Revision revision;
+  views.clear();
+  for (const FamilyPlan &family : plan.families) {
+    std::vector<Range> slots;
+    for (const Decl *slot : family.family().slots)
+      slots.push_back(original(slot->where));
+    const auto isWanted = [&](const Range &slot) { return !wanted || wanted->contains(slot); };
+    if (family.isView())
+      views.insert(slots.begin(), slots.end());
+    else if (goesOn && llvm::any_of(slots, isWanted) && restate(family, context, revision))
+      restatedFamilies.push_back(std::move(slots));
+  }
+  return revision;
+}
+
+bool Restated::run(const Plan &plan, const Context &context, const Slots *wanted,
+                   const RewriteOptions &options, const Reparser &reparse) {
+  Revision revision = revise(plan, context, wanted);
+  viewsAtFirst = views;
+  while (!revision.empty()) {
+    restatedTexts = texts(revision.texts());
+    std::optional<Program> revised = reparse(restatedTexts);
+    if (!revised)
+      return false;
+    revisions.push_back(std::move(revision));
+    programs.push_back(std::move(*revised));
+
+    Planner planner(program(), options.wholeProgram, options.rowMajorOnly);
+    revision = revise(*writable(planner, options.keepSubscripts).plan, planner.context(), wanted);
+    removeUncalledHelpers(*first, planner.inactiveCode(), planner.context(), revision);
+  }
+  return !revisions.empty();
+}
+
+std::optional<Restated> Restated::of(const Plan &plan, const Context &context,
+                                     const RewriteOptions &options, const Reparser &reparse) {
+  if (!hasKeptTable(plan))
+    return std::nullopt;
+  const auto isWon = [](const Restated &result) {
+    return [&](llvm::ArrayRef<Range> slots) {
+      return llvm::any_of(slots, [&](const Range &slot) { return result.views.contains(slot); });
+    };
+  };
+  Restated result(context.program);
+  if (!result.run(plan, context, nullptr, options, reparse) ||
+      llvm::none_of(result.restatedFamilies, isWon(result)))
+    return std::nullopt;
+  // An array that gains nothing keeps its code as it was written.
+  if (!llvm::all_of(result.restatedFamilies, isWon(result))) {
+    const Slots won = std::move(result.views);
+    result = Restated(context.program);
+    if (!result.run(plan, context, &won, options, reparse))
+      return std::nullopt;
+  }
+  if (!llvm::all_of(result.restatedFamilies, isWon(result)) ||
+      !std::ranges::includes(result.views, result.viewsAtFirst, ByPosition()))
+    return std::nullopt;
+  return result;
+}
+
+Range Restated::original(Range range) const {
+  for (std::size_t round = revisions.size(); round-- > 0;)
+    range = revisions[round].original(range, round == 0 ? *first : programs[round - 1]);
+  return range;
+}
+
+NewTexts Restated::texts(const NewTexts &later) const {
+  NewTexts result = restatedTexts;
+  for (const auto &[file, text] : later)
+    result[original({file, 0, 0}).file] = text;
+  return result;
+}
+
+} // namespace flatten

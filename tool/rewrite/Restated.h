@@ -1,0 +1,43 @@
+// A program after some rounds of restating, with the way back to the user's own text.
+#pragma once
+
+#include "plan/Plan.h"
+#include "restate/Revision.h"
+
+#include <deque>
+
+namespace flatten {
+
+class Restated {
+public:
+  /// Restates what keeps arrays from becoming views. Empty unless that wins some and loses none.
+  static std::optional<Restated> of(const plan::Plan &plan, const analysis::Context &context,
+                                    const RewriteOptions &options, const Reparser &reparse);
+
+  const Program &program() const { return programs.empty() ? *first : programs.back(); }
+  /// Where the user wrote what a range of `program()` holds.
+  Range original(Range range) const;
+  /// The new text of the user's files, given new texts for `program()`.
+  NewTexts texts(const NewTexts &later) const;
+
+private:
+  using Slots = std::set<Range, edit::ByPosition>;
+
+  explicit Restated(const Program &program) : first(&program) {}
+  /// Works on the families that have one of the slots, or on all. False if that does not compile.
+  bool run(const plan::Plan &plan, const analysis::Context &context, const Slots *wanted,
+           const RewriteOptions &options, const Reparser &reparse);
+  /// The next round's edits, given the plan of `program()`.
+  edit::Revision revise(const plan::Plan &plan, const analysis::Context &context,
+                        const Slots *wanted);
+
+  const Program *first;
+  std::deque<Program> programs;
+  std::vector<edit::Revision> revisions; ///< Each leads to the program of the same index.
+  NewTexts restatedTexts;
+  Slots viewsAtFirst;
+  Slots views;
+  std::vector<std::vector<Range>> restatedFamilies;
+};
+
+} // namespace flatten

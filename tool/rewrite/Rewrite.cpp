@@ -1,0 +1,88 @@
+#include "rewrite/Rewrite.h"
+
+#include "rewrite/Attempt.h"
+#include "rewrite/Restated.h"
+#include "rewrite/Summary.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace flatten {
+namespace {
+
+using namespace plan;
+
+/// The first family that breaks the program when it is rewritten along with those before it.
+const FamilyPlan &culprit(const Plan &plan, Planner &planner, bool keepSubscripts,
+                          const Verifier &verify) {
+  std::vector<const FamilyPlan *> changed;
+  for (const FamilyPlan &family : plan.families)
+    if (family.outcome != Outcome::Unchanged)
+      changed.push_back(&family);
+  return **std::partition_point(changed.begin(), changed.end() - 1, [&](const FamilyPlan *last) {
+    const Planner::Limits saved = planner.limits;
+    for (const FamilyPlan *later : changed)
+      if (later->family().id > last->family().id)
+        planner.limits[later->family().id].best = Outcome::Unchanged;
+    const NewTexts texts = writable(planner, keepSubscripts).texts;
+    planner.limits = saved;
+    return texts.empty() || !verify(texts);
+  });
+}
+
+RewriteResult resultOf(Attempt attempt, const Program &program) {
+  RewriteResult result{.texts = std::move(attempt.texts),
+                       .diagnostics = faultsOf(*attempt.plan, true)};
+  summarize(*attempt.plan, program, result);
+  return result;
+}
+
+/// Empty if the rewrite falls short after all, since restating alone is no gain.
+std::optional<RewriteResult>
+rewriteRestated(const Restated &restated, const RewriteOptions &options, const Verifier &verify) {
+  Planner planner(restated.program(), options.wholeProgram, options.rowMajorOnly);
+  Attempt attempt = writable(planner, options.keepSubscripts);
+  if (verify(restated.texts(attempt.texts)))
+    return std::nullopt;
+  RewriteResult result = resultOf(std::move(attempt), restated.program());
+  result.texts = restated.texts(result.texts);
+  for (ArrayReport &array : result.arrays)
+    array.where = restated.original(array.where);
+  for (Diagnostic &diagnostic : result.diagnostics) {
+    diagnostic.where = restated.original(diagnostic.where);
+    for (Diagnostic::Note &note : diagnostic.notes)
+      note.where = restated.original(note.where);
+  }
+  return result;
+}
+
+} // namespace
+
+RewriteResult rewrite(const Program &program, const RewriteOptions &options, const Verifier &verify,
+                      const Reparser &reparse) {
+  Planner planner(program, options.wholeProgram, options.rowMajorOnly);
+  Attempt attempt = writable(planner, options.keepSubscripts);
+  if (const auto restated = Restated::of(*attempt.plan, planner.context(), options, reparse))
+    if (auto result = rewriteRestated(*restated, options, verify))
+      return std::move(*result);
+
+  std::vector<Diagnostic> defects;
+  while (const auto error = attempt.texts.empty() ? std::nullopt : verify(attempt.texts)) {
+    const FamilyPlan &family = culprit(*attempt.plan, planner, options.keepSubscripts, verify);
+    const Range where = family.family().slots.front()->where;
+    defects.push_back(
+        {Diagnostic::Level::Remark, "defect", where,
+         "a rewrite of this array did not compile, so it gets a lesser one: " + *error});
+    planner.lower(family, {Reason::Defect, where});
+    attempt = writable(planner, options.keepSubscripts);
+  }
+  RewriteResult result = resultOf(std::move(attempt), program);
+  result.diagnostics.insert(result.diagnostics.begin(), defects.begin(), defects.end());
+  return result;
+}
+
+std::vector<Diagnostic> findTableFaults(const Program &program, const RewriteOptions &options) {
+  Planner planner(program, options.wholeProgram, options.rowMajorOnly);
+  return faultsOf(*planner.plan(), false);
+}
+
+} // namespace flatten
