@@ -4,6 +4,9 @@ find_package(Clang REQUIRED CONFIG HINTS ${LLVM_DIR}/../clang)
 # GCC 12 warns falsely of `"text" + std::string`.
 add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict>)
 
+# Assertions stay on in every build: a broken invariant must stop the tool, not shape its output.
+add_compile_options(-UNDEBUG)
+
 # Every stage is a static library that includes its neighbours as "stage/File.h".
 function(flatten_stage name)
   add_library(${name} STATIC ${ARGN})

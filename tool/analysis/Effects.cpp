@@ -9,7 +9,7 @@ namespace flatten::analysis {
 namespace {
 
 bool isIndirect(const Node *node) {
-  return node->is(Kind::Subscript) || node->is(Kind::Unary, "*") ||
+  return node->is(Kind::Subscript) || node->is(Operator::Dereference) ||
          (node->decl && node->decl->type->kind == Type::Kind::Reference);
 }
 
@@ -23,7 +23,7 @@ bool isCell(const Node *node) {
 
 /// The pointer only ever holds the address of a variable.
 bool isOutParameter(const Node *pointer, const Values &values, unsigned hops = 4) {
-  if (pointer->is(Kind::Unary, "&"))
+  if (pointer->is(Operator::AddressOf))
     return namedBy((*pointer)[0]) != nullptr;
   const Decl *variable = namedBy(pointer);
   return variable && hops > 0 && !values.of(variable).isOpaque &&
@@ -61,11 +61,11 @@ void addLibraryCall(const Node *call, Effects::Summary &summary) {
     const Node *pointer = withoutCasts(argument);
     const Type *type = pointer->type;
     summary.storesAnywhere |= type && llvm::StringRef(type->name).contains("iterator");
-    if (!type || !type->element || isVector(type) || (pointer->is(Kind::Unary, "&") && !transfer) ||
-        isPassedAsConst(argument))
+    if (!type || !type->element || isVector(type) ||
+        (pointer->is(Operator::AddressOf) && !transfer) || isPassedAsConst(argument))
       continue;
     const bool isRow = pointer->is(Kind::Subscript) && !isTable(pointer) && isTable((*pointer)[0]);
-    if (!(pointer->is(Kind::Unary, "&") && namedBy((*pointer)[0])))
+    if (!(pointer->is(Operator::AddressOf) && namedBy((*pointer)[0])))
       (isRow ? summary.storedCells : summary.storedTypes).insert(type->element->name);
     writeFields(type->element, summary);
   }
@@ -75,7 +75,7 @@ void addLibraryCall(const Node *call, Effects::Summary &summary) {
 
 void Effects::add(const Node *node, Summary &summary, std::vector<const Decl *> &callees) const {
   const bool isLvalue = node->is(Kind::Ref) || node->is(Kind::Member) ||
-                        node->is(Kind::Subscript) || node->is(Kind::Unary, "*") ||
+                        node->is(Kind::Subscript) || node->is(Operator::Dereference) ||
                         node->is(Kind::Call);
   if (isLvalue && node->type && accessOf(node) != Access::Read)
     write(node, summary);
@@ -114,7 +114,8 @@ bool Effects::isDisturbed(const Node *read, const Summary &summary) const {
   if (isIndirect(read) && !read->isImplicit &&
       (summary.callsUnseenCode || (summary.storesAnywhere && !read->type->element) ||
        summary.storedTypes.contains(type) ||
-       ((isCell(read) || (read->is(Kind::Unary, "*") && !isOutParameter((*read)[0], values))) &&
+       ((isCell(read) ||
+         (read->is(Operator::Dereference) && !isOutParameter((*read)[0], values))) &&
         summary.storedCells.contains(type)) ||
        llvm::any_of(summary.written, [&](const Decl *variable) {
          return variable->type->name == type && values.of(variable).escapes;

@@ -97,7 +97,7 @@ bool isCondition(const Node *node) {
     return (*parent)[0] == node;
   if (parent->is(Kind::For) || parent->is(Kind::Do))
     return (*parent)[1] == node;
-  return parent->is(Kind::Binary, "&&") || parent->is(Kind::Binary, "||") ||
+  return parent->is(Operator::And) || parent->is(Operator::Or) ||
          (parent->is(Kind::Cast) && parent->type->kind == Type::Kind::Bool);
 }
 
@@ -154,7 +154,7 @@ bool isPassedAsConst(const Node *argument) {
 }
 
 const Node *consumerOf(const Node *use) {
-  return withCasts(use->parent->is(Kind::Unary, "&") ? use->parent : use)->parent;
+  return withCasts(use->parent->is(Operator::AddressOf) ? use->parent : use)->parent;
 }
 
 bool isPure(const Node *expression) {
@@ -185,9 +185,9 @@ std::string keyOf(const Node *expression) {
     return std::to_string(*node->constant);
   if (vectorMethod(node) == "data")
     return keyOf((*node)[0]);
-  if (node->is(Kind::Unary, "*")) {
+  if (node->is(Operator::Dereference)) {
     const Node *pointer = withoutCasts((*node)[0]);
-    return pointer->is(Kind::Unary, "&") ? keyOf((*pointer)[0]) : keyOf(pointer) + "*";
+    return pointer->is(Operator::AddressOf) ? keyOf((*pointer)[0]) : keyOf(pointer) + "*";
   }
   if (node->is(Kind::Member))
     return llvm::formatv("{0}.{1}", keyOf((*node)[0]), static_cast<const void *>(node->decl));
@@ -233,7 +233,7 @@ const Decl *namedBy(const Node *expression) {
 const Decl *rootOf(const Node *expression) {
   const Node *node = expression;
   while (node->is(Kind::Member) || node->is(Kind::Subscript) || node->is(Kind::Unary) ||
-         node->is(Kind::Cast) || node->is(Kind::Binary, "+") || node->is(Kind::Binary, "-") ||
+         node->is(Kind::Cast) || node->is(Operator::Add) || node->is(Operator::Subtract) ||
          !vectorMethod(node).empty())
     node = (*node)[0];
   return node->is(Kind::Ref) ? node->decl : nullptr;
@@ -243,9 +243,9 @@ const Node *nullTestOf(const Node *pointer) {
   const Node *parent = pointer->parent;
   if (!parent)
     return nullptr;
-  if (parent->is(Kind::Unary, "!"))
+  if (parent->is(Operator::Not))
     return parent;
-  if (parent->is(Kind::Binary, "==") || parent->is(Kind::Binary, "!=")) {
+  if (parent->is(Operator::Equal) || parent->is(Operator::NotEqual)) {
     const Node *other = (*parent)[(*parent)[0] == pointer ? 1 : 0];
     return withoutCasts(other)->is(Kind::Null) || other->constant == 0 ? parent : nullptr;
   }
@@ -317,7 +317,7 @@ bool isDeviceVariable(const Decl *decl) {
 
 Product factorsOf(const Node *expression) {
   const bool isSpelledProduct =
-      expression->is(Kind::Binary, "*") && (*expression)[0]->range && (*expression)[1]->range;
+      expression->is(Operator::Multiply) && (*expression)[0]->range && (*expression)[1]->range;
   if (!isSpelledProduct)
     return {expression};
   Product factors = factorsOf((*expression)[0]);

@@ -35,7 +35,7 @@ Allocation fromCuda(const Node *call, Space space, std::int64_t defaultFlags) {
 
 std::optional<Allocation> asAllocation(const Node *node) {
   constexpr std::int64_t attachGlobal = 1;
-  if (node->is(Kind::New, "new[]"))
+  if (node->is(Operator::NewArray))
     return fromNew(node);
   if (calls(node, {"malloc"}))
     return Allocation{.call = node, .size = factorsOf((*node)[0])};

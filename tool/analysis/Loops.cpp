@@ -20,7 +20,7 @@ std::pair<const Decl *, std::int64_t> stepOf(const Node *step) {
   if (step->is(Kind::Unary) && step->op.size() > 1)
     return {variable, step->op[1] == '+' ? 1 : -1};
   const Node *change = step;
-  if (step->is(Kind::Assign, "=") && (*step)[1]->is(Kind::Binary) &&
+  if (step->is(Operator::Store) && (*step)[1]->is(Kind::Binary) &&
       names((*(*step)[1])[0], variable))
     change = (*step)[1];
   else if (!step->is(Kind::Assign))
@@ -34,7 +34,7 @@ std::pair<const Decl *, std::int64_t> stepOf(const Node *step) {
 std::vector<const Node *> partsOf(const Node *statement) {
   if (statement->is(Kind::Group))
     return statement->children;
-  if (!statement->is(Kind::Binary, ","))
+  if (!statement->is(Operator::Comma))
     return {statement};
   std::vector<const Node *> parts = partsOf((*statement)[0]);
   parts.push_back((*statement)[1]);
@@ -47,7 +47,7 @@ const Node *startOf(const Node *statement, const Decl *variable) {
   for (const Node *part : parts)
     if (!part->children.empty() &&
         (part->is(Kind::Declare) ? part->decl == variable
-                                 : part->is(Kind::Assign, "=") && names((*part)[0], variable)))
+                                 : part->is(Operator::Store) && names((*part)[0], variable)))
       return parts.size() == 1 || part->children.back()->constant ? part->children.back() : nullptr;
   return nullptr;
 }
@@ -69,26 +69,26 @@ const Node *startOfWhile(const Node *loop, const Decl *index, const Values &valu
 
 /// `i--`, `i-- > 0` and `--i >= 0` as the condition of a loop without a step.
 const Node *countdownIn(const Node *condition) {
-  if (condition->is(Kind::Binary, ">=") && (*condition)[1]->constant == 0 &&
-      (*condition)[0]->is(Kind::Unary, "--x") && (*condition)[0]->converted->isSigned)
+  if (condition->is(Operator::GreaterOrEqual) && (*condition)[1]->constant == 0 &&
+      (*condition)[0]->is(Operator::PreDecrement) && (*condition)[0]->converted->isSigned)
     return (*condition)[0];
-  if ((condition->is(Kind::Binary, ">") || condition->is(Kind::Binary, "!=")) &&
+  if ((condition->is(Operator::Greater) || condition->is(Operator::NotEqual)) &&
       (*condition)[1]->constant == 0)
     condition = (*condition)[0];
-  return condition->is(Kind::Unary, "x--") ? condition : nullptr;
+  return condition->is(Operator::PostDecrement) ? condition : nullptr;
 }
 
 /// `while (i > 0) { i--; ... }`
 const Node *leadingDecrement(const Node *condition, const Node *body) {
   const auto [index, direction] = stepOf((*body)[0]);
   const bool testsForZero =
-      (condition->is(Kind::Binary, ">") || condition->is(Kind::Binary, "!=")) &&
+      (condition->is(Operator::Greater) || condition->is(Operator::NotEqual)) &&
       names((*condition)[0], index) && (*condition)[1]->constant == 0;
   return direction < 0 && testsForZero && body->children.size() > 1 ? (*body)[0] : nullptr;
 }
 
 Extent extent(const Node *node, int plus) {
-  if (plus == 1 && node->is(Kind::Binary, "-") && (*node)[1]->constant == 1 && (*node)[0]->range)
+  if (plus == 1 && node->is(Operator::Subtract) && (*node)[1]->constant == 1 && (*node)[0]->range)
     return {(*node)[0]};
   if (node->is(Kind::Literal) && node->constant == -plus && !node->inMacro)
     return {};
@@ -144,8 +144,7 @@ bool skipsRows(const Nest &nest, const Node *statement, EarlyExits exits) {
       return isWithin(statement, target) && !stopsOnError &&
              !(node->is(Kind::Continue) && target->is(Kind::For) && precedes(statement, node));
     }
-    const bool leaves =
-        node->is(Kind::Return) || node->is(Kind::Goto) || node->is(Kind::Other, "throw");
+    const bool leaves = node->is(Kind::Return) || node->is(Kind::Goto) || node->is(Operator::Throw);
     return node->is(Kind::Label) ||
            (leaves && exits != EarlyExits::AnyReturn && !isOnErrorPath(node, nest.outermost));
   });
@@ -315,11 +314,11 @@ std::optional<Nest> nestAround(const Node *statement, std::size_t depth, const C
 bool mayTrap(const Node *expression, const Nest &nest) {
   const CountedLoop &outer = nest.outerLoop();
   return nest.mayBeEmpty && findIn(expression, [&](const Node *node) {
-           const bool divides = (node->is(Kind::Binary, "/") || node->is(Kind::Binary, "%")) &&
+           const bool divides = (node->is(Operator::Divide) || node->is(Operator::Remainder)) &&
                                 !(*node)[1]->constant;
            const bool loads =
                node->is(Kind::Subscript) ||
-               (node->is(Kind::Unary, "*") && !(*node)[0]->is(Kind::This)) ||
+               (node->is(Operator::Dereference) && !(*node)[0]->is(Kind::This)) ||
                (node->is(Kind::Call) && !node->constant && vectorMethod(node) != "size");
            return (divides || loads) && !isUnevaluated(node) &&
                   !(outer.end.node && findIn(outer.end.node, [&](const Node *bound) {

@@ -25,7 +25,7 @@ bool isSteady(const Node *expression, const Values &values) {
              return false;
            return node->is(Kind::Ref) ? !isDated(node->decl, values)
                                       : node->is(Kind::Member) || node->is(Kind::Subscript) ||
-                                            node->is(Kind::Unary, "*");
+                                            node->is(Operator::Dereference);
          });
 }
 
@@ -41,7 +41,7 @@ Polynomial expand(const Node *node, const Values &values, unsigned depth) {
     return Polynomial::unknown(node);
   if (node->is(Kind::Cast) && isExact((*node)[0]))
     return operand(0);
-  if (node->is(Kind::Unary, "&") && (*node)[0]->is(Kind::Subscript) &&
+  if (node->is(Operator::AddressOf) && (*node)[0]->is(Kind::Subscript) &&
       (*(*node)[0])[0]->type->kind == Type::Kind::Pointer)
     return expand((*(*node)[0])[0], values, depth) +
            expand((*(*node)[0])[1], values, depth) *

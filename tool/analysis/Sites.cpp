@@ -12,7 +12,7 @@ namespace {
 bool isOnlyTested(const Decl *count) {
   return llvm::all_of(count->uses, [](const Node *use) {
     return accessOf(use) != Access::Read || nullTestOf(use) ||
-           (use->parent->is(Kind::Binary, ">") && (*use->parent)[1]->constant == 0);
+           (use->parent->is(Operator::Greater) && (*use->parent)[1]->constant == 0);
   });
 }
 
@@ -240,7 +240,7 @@ bool isJustAllocated(const Node *pointer, const Node *branch) {
       return false;
     const auto earlier = llvm::ArrayRef(branch->parent->children).take_front(indexInParent(branch));
     const auto found = llvm::find_if(llvm::reverse(earlier), [&](const Node *statement) {
-      return statement->is(Kind::Assign, "=") && keyOf((*statement)[0]) == keyOf(pointer);
+      return statement->is(Operator::Store) && keyOf((*statement)[0]) == keyOf(pointer);
     });
     if (found == earlier.rend())
       return false;
@@ -250,10 +250,10 @@ bool isJustAllocated(const Node *pointer, const Node *branch) {
 }
 
 bool isFailureTest(const Node *test, const Node *branch) {
-  if (test->is(Kind::Binary, "||"))
+  if (test->is(Operator::Or))
     return isFailureTest((*test)[0], branch) && isFailureTest((*test)[1], branch);
-  const bool compares = test->is(Kind::Binary, "!=") || test->is(Kind::Binary, "==");
-  if (!compares && !test->is(Kind::Unary, "!"))
+  const bool compares = test->is(Operator::NotEqual) || test->is(Operator::Equal);
+  if (!compares && !test->is(Operator::Not))
     return isStatus(test);
   const auto isZero = [](const Node *node) {
     return node->constant == 0 || withoutCasts(node)->is(Kind::Null);

@@ -220,7 +220,7 @@ Product Values::expanded(const Product &factors) const {
     const Node *factor = pending.back();
     pending.pop_back();
     const Node *value = resolved(factor);
-    if (value->is(Kind::Binary, "*") && step < longestChain * longestChain && isPure(value))
+    if (value->is(Operator::Multiply) && step < longestChain * longestChain && isPure(value))
       pending.insert(pending.end(), {(*value)[1], (*value)[0]});
     else
       result.push_back(value->is(Kind::SizeOf) ? value : withoutCasts(factor));

@@ -42,8 +42,8 @@ public:
 private:
   std::optional<bool> valueOf(const Node *node) const {
     if (owners.contains(node))
-      return !node->is(Kind::Unary, "!") && !node->is(Kind::Binary, "==");
-    if (!node->is(Kind::Binary, "||") && !node->is(Kind::Binary, "&&"))
+      return !node->is(Operator::Not) && !node->is(Operator::Equal);
+    if (!node->is(Operator::Or) && !node->is(Operator::And))
       return std::nullopt;
     const auto left = valueOf((*node)[0]);
     return left == valueOf((*node)[1]) ? left : std::nullopt;

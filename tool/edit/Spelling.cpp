@@ -48,7 +48,7 @@ Code addressOf(const Place &original, Owner owner) {
   const Place place = survivorOf(original, owner);
   if (place.subscripts.empty() && place.throughPointer)
     return place.base;
-  if (place.subscripts.empty() && place.base->is(Kind::Unary, "*"))
+  if (place.subscripts.empty() && place.base->is(Operator::Dereference))
     return (*place.base)[0];
   return "&" + spell(place, owner);
 }
@@ -188,7 +188,7 @@ void hoist(Draft &draft, const Site &site, const Nest &nest, bool after) {
   // Clean-up code may count the rows made so far by the loop's own index.
   const bool jumps = llvm::any_of(site.statements(), [](const Node *statement) {
     return findIn(statement, [](const Node *node) {
-      return node->is(Kind::Goto) || node->is(Kind::Other, "throw");
+      return node->is(Kind::Goto) || node->is(Operator::Throw);
     });
   });
   for (const CountedLoop &loop : nest.loops) {

@@ -232,7 +232,7 @@ private:
                            root->declarators[0].base != elementOf(place.base->type);
     return node == place.base && !isGeneric && !findIn(node, [](const Node *part) {
              return !part->is(Kind::Ref) && !part->is(Kind::Member) && !part->is(Kind::This) &&
-                    !part->isImplicit && !part->is(Kind::Unary, "*");
+                    !part->isImplicit && !part->is(Operator::Dereference);
            });
   }
 
@@ -252,7 +252,7 @@ private:
     }
     return text +
            operand(stored.back(),
-                   stored.back()->is(Kind::Unary, "-") ? Beside::Postfix : Beside::Sum) +
+                   stored.back()->is(Operator::Negate) ? Beside::Postfix : Beside::Sum) +
            "]";
   }
 

@@ -2,8 +2,11 @@
 // files. Every later stage reads this and never sees Clang.
 #pragma once
 
+#include "facts/Operator.h"
 #include "facts/Source.h"
 
+#include <algorithm>
+#include <cassert>
 #include <cstdint>
 #include <map>
 #include <memory>
@@ -38,7 +41,13 @@ struct Type {
   const Type *element = nullptr;      ///< Pointer, Reference, Array, Vector.
   std::optional<std::uint64_t> count; ///< Array of a constant size.
   std::uint64_t size = 0;             ///< In bytes; 0 if unknown.
-  std::vector<const Decl *> fields;   ///< Record, library ones too (dim3); bases' fields first.
+  std::uint64_t alignment = 1;
+  std::vector<const Decl *> fields; ///< Record, library ones too (dim3); bases' fields first.
+  /// Record and Vector: its direct bases, and the types among its template arguments.
+  std::vector<const Type *> bases;
+  std::vector<const Type *> arguments;
+  bool isLibrary = false; ///< A record that a system, toolkit or runtime header declares.
+  bool isClosure = false; ///< The type of a lambda. Its captures are no fields.
   bool isConst = false;
   bool isVolatile = false;
   bool isSigned = false;
@@ -100,6 +109,7 @@ struct Decl {
   bool isKernel = false;
   bool onDevice = false; ///< `__device__` or `__constant__`.
   bool onHost = true;    ///< False for kernels and for what is `__device__` only.
+  bool isConstant = false;
   bool isManaged = false;
   bool isShared = false;
 };
@@ -153,6 +163,7 @@ struct Node {
     Other,  ///< Anything else, with its children; `op` names it: "throw", "try", "asm", ...
   };
   Kind kind = Kind::Empty;
+  Operator operation = Operator::None;
   std::string op;
   std::vector<const Node *> children;
   const Node *parent = nullptr;
@@ -174,13 +185,58 @@ struct Node {
   Range location;
   bool inMacro = false;    ///< Its first token comes from a macro's body or argument.
   bool isImplicit = false; ///< Not written: default arguments, `this`, the `*` of `->`.
+  bool isLvalue = false;   ///< Before conversions it names an object, as `(T &)x` does.
   bool hasObject = false;
   /// An Assign at the head of a constructor's Block that stands for `field(value)`.
   bool isMemberInitializer = false;
 
   bool is(Kind other) const { return kind == other; }
   bool is(Kind other, std::string_view spelling) const { return kind == other && op == spelling; }
+  bool is(Operator other) const { return operation == other; }
+  /// Takes kinds and operators.
+  template <typename... Sorts> bool isAny(Sorts... sorts) const { return (is(sorts) || ...); }
+  /// `++` or `--`, on either side.
+  bool isStep() const {
+    return isAny(Operator::PreIncrement, Operator::PreDecrement, Operator::PostIncrement,
+                 Operator::PostDecrement);
+  }
+
   const Node *operator[](std::size_t index) const { return children[index]; }
+  const Node *lhs() const { return part(0, Kind::Binary, Kind::Assign); }
+  const Node *rhs() const { return part(1, Kind::Binary, Kind::Assign); }
+  const Node *operand() const { return part(0, Kind::Unary, Kind::Cast, Kind::Delete); }
+  const Node *base() const { return part(0, Kind::Subscript); }
+  const Node *index() const { return part(1, Kind::Subscript); }
+  const Node *object() const { return part(0, Kind::Member, Kind::Call); }
+  /// Of a call or a constructor; a member function's object does not count.
+  const Node *argument(std::size_t position) const {
+    return part(position + (hasObject ? 1 : 0), Kind::Call, Kind::Construct);
+  }
+  /// What a Declare starts with or a Return gives; null if there is none.
+  const Node *value() const {
+    return children.empty() ? nullptr : part(0, Kind::Declare, Kind::Return);
+  }
+  const Node *condition() const {
+    return part(isAny(Kind::For, Kind::Do) ? 1 : 0, Kind::If, Kind::Conditional, Kind::Switch,
+                Kind::While, Kind::For, Kind::Do);
+  }
+  const Node *thenBranch() const { return part(1, Kind::If, Kind::Conditional); }
+  const Node *elseBranch() const { return part(2, Kind::If, Kind::Conditional); }
+  const Node *start() const { return part(0, Kind::For); }
+  const Node *step() const { return part(2, Kind::For); }
+  /// The Declare of a range-for, and what it runs over.
+  const Node *variable() const { return part(0, Kind::ForEach); }
+  const Node *container() const { return part(1, Kind::ForEach); }
+  const Node *grid() const { return part(decl ? 0 : 1, Kind::Launch); }
+  const Node *block() const { return part(decl ? 1 : 2, Kind::Launch); }
+  const Node *stream() const { return part(decl ? 3 : 4, Kind::Launch); }
+
+private:
+  template <typename... Kinds>
+  const Node *part(std::size_t position, [[maybe_unused]] Kinds... kinds) const {
+    assert(isAny(kinds...) && position < children.size());
+    return children[position];
+  }
 };
 
 struct Macro {

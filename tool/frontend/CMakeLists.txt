@@ -11,3 +11,5 @@ set_property(SOURCE Preambles.cpp PROPERTY COMPILE_DEFINITIONS
   FLATTEN_VERSION="${PROJECT_VERSION}")
 set_property(SOURCE Snippet.cpp PROPERTY COMPILE_DEFINITIONS
   FLATTEN_BUILD_DIRECTORY="${PROJECT_BINARY_DIR}")
+# Clang's headers must be read as its library was built.
+target_compile_options(flatten_frontend PRIVATE -DNDEBUG)

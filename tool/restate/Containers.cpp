@@ -29,7 +29,7 @@ Restatement unwrapContainer(const Decl *variable, const analysis::Values &values
   const Node *made =
       value ? findIn(value,
                      [](const Node *node) {
-                       return node->is(Kind::New, "new[]") || calls(node, {"std::make_unique"});
+                       return node->is(Operator::NewArray) || calls(node, {"std::make_unique"});
                      })
             : nullptr;
   const Range statement = declaration->parent->range;

@@ -70,7 +70,7 @@ public:
     const Node *user = value->parent;
     if (user->is(Kind::Declare) && user->parent->children.size() == 1)
       return asInitializer(value);
-    if (user->is(Kind::Assign, "=") && statementOf(user) == user && (*user)[0]->range &&
+    if (user->is(Operator::Store) && statementOf(user) == user && (*user)[0]->range &&
         value->range && isFixedPlace((*user)[0]))
       return replaceStatement(user, statementsFor((*user)[0], value));
     return statementOf(call) == call && helper->type->kind == Type::Kind::Void
@@ -104,7 +104,7 @@ private:
     if (lvalue->is(Kind::Ref))
       return true;
     return (lvalue->is(Kind::Member) || lvalue->is(Kind::Subscript) ||
-            lvalue->is(Kind::Unary, "*")) &&
+            lvalue->is(Operator::Dereference)) &&
            llvm::all_of(lvalue->children, [&](const Node *part) {
              const bool isObject =
                  lvalue->is(Kind::Member) || isArray(part->type) || isVector(part->type);
@@ -118,7 +118,7 @@ private:
       if (!argument || !argument->range || argument->isImplicit)
         return false;
       const Node *inner = withoutCasts(argument);
-      const bool isAddress = inner->is(Kind::Unary, "&") && (*inner)[0]->range;
+      const bool isAddress = inner->is(Operator::AddressOf) && (*inner)[0]->range;
       const bool isReference = parameter->type->kind == Type::Kind::Reference;
       if ((!isReference && context.values.of(parameter).isWritten) ||
           !(isAddress || isMutableReference(parameter->type)
@@ -127,7 +127,7 @@ private:
         return false;
       words[parameter->name] = operandText(argument, Beside::Postfix);
       return llvm::all_of(parameter->uses, [&](const Node *use) {
-        if (isAddress && use->parent->is(Kind::Unary, "*") && use->parent->range &&
+        if (isAddress && use->parent->is(Operator::Dereference) && use->parent->range &&
             (inner == argument || accessOf(use->parent) == Access::Read))
           uses[use->parent->range] = operandText((*inner)[0], Beside::Postfix);
         else if (use->range)
@@ -142,7 +142,7 @@ private:
     const Node *parent = use->parent;
     const bool isPassedOn = parameterFor(use) && use->converted->name == use->type->name;
     const bool scalesSize =
-        parent->is(Kind::Binary, "*") && use->type->name == "unsigned long" &&
+        parent->is(Operator::Multiply) && use->type->name == "unsigned long" &&
         argument->type->kind == Type::Kind::Integer &&
         llvm::any_of(parent->children, [](const Node *factor) { return factor->is(Kind::SizeOf); });
     if (isPassedOn &&

@@ -81,7 +81,7 @@ Restatement fromPointer(const Node *loop, const Context &context) {
   const Node *end = (*condition)[1];
   const bool isIterator = vectorMethod(start) == "begin" && vectorMethod(end) == "end";
   const Node *table = isIterator ? (*start)[0] : start;
-  if ((!isIterator && !(end->is(Kind::Binary, "+") && (*end)[1]->range &&
+  if ((!isIterator && !(end->is(Operator::Add) && (*end)[1]->range &&
                         context.effects.isInvariant((*end)[1], loop))) ||
       keyOf((*end)[0]) != keyOf(table) || !isSteady(table, loop, context))
     return {};
@@ -112,7 +112,7 @@ Restatement fromLateStep(const Node *loop) {
                          ? body->children.back()
                          : body;
   const Node *step = findIn(last, [](const Node *node) {
-    return node->is(Kind::Unary, "x++") && node->parent->is(Kind::Subscript) &&
+    return node->is(Operator::PostIncrement) && node->parent->is(Kind::Subscript) &&
            isTable((*node->parent)[0]);
   });
   const Decl *index = step && (*step)[0]->is(Kind::Ref) ? namedBy((*step)[0]) : nullptr;
@@ -120,7 +120,7 @@ Restatement fromLateStep(const Node *loop) {
       findIn(last,
              [&](const Node *node) {
                return (node->decl == index && node != (*step)[0]) || node->is(Kind::Conditional) ||
-                      node->is(Kind::Binary, "&&") || node->is(Kind::Binary, "||");
+                      node->is(Operator::And) || node->is(Operator::Or);
              }) ||
       !step->range)
     return {};
@@ -138,7 +138,7 @@ Restatement fromShiftedIndex(const CountedLoop &counted, const Context &context)
   const Node *loop = counted.loop;
   const Decl *index = counted.index;
   const Node *entry = findIn(loopBody(loop), [&](const Node *node) {
-    return node->is(Kind::Subscript) && isTable((*node)[0]) && (*node)[1]->is(Kind::Binary, "-") &&
+    return node->is(Kind::Subscript) && isTable((*node)[0]) && (*node)[1]->is(Operator::Subtract) &&
            mentions((*node)[1], index);
   });
   const Node *count = counted.end.node;
@@ -152,7 +152,7 @@ Restatement fromShiftedIndex(const CountedLoop &counted, const Context &context)
       first->low == 1 && counted.end.plus == 1 && isIndex((*row)[0]) && (*row)[1]->constant == 1;
   const Node *inner = (*row)[0];
   const bool isMirrored = first->low == 0 && counted.end.plus == 0 &&
-                          inner->is(Kind::Binary, "-") && keyOf((*inner)[0]) == keyOf(count) &&
+                          inner->is(Operator::Subtract) && keyOf((*inner)[0]) == keyOf(count) &&
                           ((isIndex((*row)[1]) && (*inner)[1]->constant == 1) ||
                            (isIndex((*inner)[1]) && (*row)[1]->constant == 1));
   const Range semicolon = (*loop)[0]->range ? tokenAfter((*loop)[0]->range) : Range();

@@ -16,7 +16,7 @@ constexpr Int multiprocessors = 132;
 /// `rows[i]` for `(void **)&rows[i]`.
 std::string nameOfResult(const LibraryCall &call) {
   const Node *argument = withoutCasts(call.argumentNode(0));
-  const Range range = argument->is(Kind::Unary, "&") ? (*argument)[0]->range : Range();
+  const Range range = argument->is(Operator::AddressOf) ? (*argument)[0]->range : Range();
   return std::string(spelling(range));
 }
 
@@ -117,7 +117,7 @@ std::optional<Value> runDeviceIntrinsic(const LibraryCall &call) {
   if (!name.starts_with("atomic") || call.arguments.empty() || !machine.device)
     return std::nullopt;
   Place target = call.pointee(0);
-  if (target.node->is(Kind::Unary, "&"))
+  if (target.node->is(Operator::AddressOf))
     target.node = (*target.node)[0];
   machine.store(target, machine.unknown(), Access::Kind::Atomic);
   if (name.starts_with("atomicCAS") || name.starts_with("atomicExch"))

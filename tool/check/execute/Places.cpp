@@ -87,7 +87,7 @@ Place Executor::placeOf(const Node *expression) {
     return at(machine.unknown());
   if (expression->is(Kind::Ref))
     return at(addressOfVariable(expression->decl));
-  if (expression->is(Kind::Unary, "*"))
+  if (expression->is(Operator::Dereference))
     return at(evaluate((*expression)[0]));
   if (expression->is(Kind::Subscript))
     return placeOfSubscript(expression);

@@ -13,7 +13,7 @@ Term violates(const Term &when, const Term &bound) { return when && !simplifyWhe
 /// `i <= n`, if making it strict would mend the access.
 const Node *guardOffByOne(Inquiry &inquiry, const Access &access, const Term &fault) {
   for (const auto &[node, condition] : access.guards)
-    if (node->is(Kind::Binary, "<=") && condition.is(Op::AtMostZero) &&
+    if (node->is(Operator::LessOrEqual) && condition.is(Op::AtMostZero) &&
         inquiry.solver.isImpossible(fault && below(condition[0], 0)))
       return node;
   return nullptr;

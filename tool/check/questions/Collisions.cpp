@@ -41,9 +41,9 @@ bool isUpdate(const Access &access) {
   if (!statement || statement->children.empty())
     return false;
   const Node *operation =
-      statement->is(Kind::Assign, "=") ? withoutCasts((*statement)[1]) : statement;
+      statement->is(Operator::Store) ? withoutCasts((*statement)[1]) : statement;
   const bool accumulates = operation->op.find_first_of("+-*/") != std::string::npos &&
-                           !operation->is(Kind::Member) && !operation->is(Kind::Unary, "*");
+                           !operation->is(Kind::Member) && !operation->is(Operator::Dereference);
   bool readsItself = false;
   forEachSubterm(access.stored, [&](const Term &part) {
     readsItself |= part.is(Op::Loaded) && part[0] == access.target.object->id &&

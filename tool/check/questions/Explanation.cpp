@@ -33,7 +33,7 @@ std::string subjectOf(const Node *definition) {
 
 /// The expression that a definition gives the value of.
 const Node *expressionOf(const Node *definition) {
-  const bool hasTarget = definition->is(Kind::Declare) || definition->is(Kind::Assign, "=");
+  const bool hasTarget = definition->is(Kind::Declare) || definition->is(Operator::Store);
   return hasTarget && !definition->children.empty() ? definition->children.back() : definition;
 }
 

@@ -39,9 +39,9 @@ Explanation explain(Inquiry &inquiry, const Overflow &overflow, const std::strin
     top = top->parent;
   const bool staysWide = (top->converted && top->converted->size == 8) ||
                          (top->parent && top->parent->is(Kind::Subscript));
-  if (node->is(Kind::Binary, "*") && node->type->size == 4 && staysWide) {
+  if (node->is(Operator::Multiply) && node->type->size == 4 && staysWide) {
     const Node *first = node;
-    while (first->is(Kind::Binary, "*"))
+    while (first->is(Operator::Multiply))
       first = (*first)[0];
     explanation.suggest(first, "(size_t)" + asOperand(first));
   }

@@ -253,6 +253,7 @@ Decl *Lowering::variableOf(const clang::VarDecl *variable) {
   decl->isExternC |= !isLocal && best->isExternC();
   decl->isStaticLocal = best->isStaticLocal() && !isShared;
   decl->isShared |= isShared;
+  decl->isConstant |= isMarked(variable, "constant");
   decl->isManaged |= isMarked(variable, "managed");
   decl->onDevice |= isMarked(variable, "device") || isMarked(variable, "constant");
   decl->onHost = decl->isManaged || !(decl->onDevice || decl->isShared);

@@ -111,6 +111,7 @@ Node *Lowering::expression(const Expr *expr) {
 
   const std::size_t countBefore = nodeCount;
   Node *node = typed(bareExpression(expr), expr->getType());
+  node->isLvalue = expr->isGLValue();
   const auto *self = dyn_cast<clang::CXXThisExpr>(expr);
   if ((self && self->isImplicit()) || isa<clang::ImplicitValueInitExpr>(expr) ||
       expr->getBeginLoc().isInvalid())

@@ -98,7 +98,11 @@ Program Linker::finish() && {
   for (auto [qualified, plain] : qualifiedTypes) {
     qualified->name = plain->name;
     qualified->size = plain->size;
+    qualified->alignment = plain->alignment;
     qualified->fields = plain->fields;
+    qualified->bases = plain->bases;
+    qualified->arguments = plain->arguments;
+    qualified->isClosure = plain->isClosure;
     qualified->isTrivial = plain->isTrivial;
   }
   for (Decl &decl : arena->decls)

@@ -48,6 +48,7 @@ private:
   // Types.cpp
   const Type *typeOf(clang::QualType type);
   Type *plainTypeOf(clang::QualType type);
+  void addRelatives(Type &type, const clang::RecordDecl *record);
   void addFields(Type &type, const clang::RecordDecl *record);
   std::string keyOf(const clang::TagDecl *tag);
   std::string keyOf(clang::QualType type, const Type *element);

@@ -16,6 +16,47 @@ bool endsInLastChild(const Node &node) {
       node.kind);
 }
 
+Operator operatorOf(Node::Kind kind, llvm::StringRef op) {
+  using Kind = Node::Kind;
+  static const std::map<std::pair<Kind, llvm::StringRef>, Operator> known{
+      {{Kind::Unary, "&"}, Operator::AddressOf},
+      {{Kind::Unary, "*"}, Operator::Dereference},
+      {{Kind::Unary, "!"}, Operator::Not},
+      {{Kind::Unary, "-"}, Operator::Negate},
+      {{Kind::Unary, "++x"}, Operator::PreIncrement},
+      {{Kind::Unary, "--x"}, Operator::PreDecrement},
+      {{Kind::Unary, "x++"}, Operator::PostIncrement},
+      {{Kind::Unary, "x--"}, Operator::PostDecrement},
+      {{Kind::Binary, "+"}, Operator::Add},
+      {{Kind::Binary, "-"}, Operator::Subtract},
+      {{Kind::Binary, "*"}, Operator::Multiply},
+      {{Kind::Binary, "/"}, Operator::Divide},
+      {{Kind::Binary, "%"}, Operator::Remainder},
+      {{Kind::Binary, "&"}, Operator::BitAnd},
+      {{Kind::Binary, "<"}, Operator::Less},
+      {{Kind::Binary, "<="}, Operator::LessOrEqual},
+      {{Kind::Binary, ">"}, Operator::Greater},
+      {{Kind::Binary, ">="}, Operator::GreaterOrEqual},
+      {{Kind::Binary, "=="}, Operator::Equal},
+      {{Kind::Binary, "!="}, Operator::NotEqual},
+      {{Kind::Binary, "&&"}, Operator::And},
+      {{Kind::Binary, "||"}, Operator::Or},
+      {{Kind::Binary, ","}, Operator::Comma},
+      {{Kind::Assign, "="}, Operator::Store},
+      {{Kind::Assign, "+="}, Operator::AddAssign},
+      {{Kind::Assign, "-="}, Operator::SubtractAssign},
+      {{Kind::Assign, "|="}, Operator::OrAssign},
+      {{Kind::Assign, "&="}, Operator::AndAssign},
+      {{Kind::New, "new[]"}, Operator::NewArray},
+      {{Kind::Other, "throw"}, Operator::Throw},
+      {{Kind::Other, "try"}, Operator::Try},
+      {{Kind::Other, "catch"}, Operator::Catch},
+      {{Kind::Other, "asm"}, Operator::Asm},
+  };
+  const auto found = known.find({kind, op});
+  return found == known.end() ? Operator::None : found->second;
+}
+
 std::string nameOfOther(const Stmt *stmt) {
   switch (stmt->getStmtClass()) {
   case Stmt::CXXThrowExprClass:
@@ -37,6 +78,7 @@ Node *Lowering::make(Kind kind, Children children, llvm::StringRef op) {
   ++nodeCount;
   Node *node = linker.node();
   node->kind = kind;
+  node->operation = operatorOf(kind, op);
   node->op = op;
   node->children = std::move(children);
   node->isImplicit = inImplicitCode;

@@ -115,16 +115,36 @@ Type *Lowering::plainTypeOf(clang::QualType type) {
     result->isVolatile = type.isVolatileQualified();
     result->isSigned = type->isSignedIntegerOrEnumerationType() || type->isRealFloatingType();
     result->isUnion = type->isUnionType();
+    result->isLibrary = type->isRecordType() && isLibrary(type->getAsRecordDecl()->getLocation());
     if (const auto *array = context.getAsConstantArrayType(type))
       result->count = array->getZExtSize();
   }
   if (result->size == 0 && hasSize(type)) {
     result->size = context.getTypeSizeInChars(type).getQuantity();
+    result->alignment = context.getTypeAlignInChars(type).getQuantity();
     result->isTrivial = isTrivial(type, context);
+    if (const clang::RecordDecl *record = type->getAsRecordDecl())
+      addRelatives(*result, record);
   }
   if (result->kind == Type::Kind::Record && hasSize(type))
     addFields(*result, type->getAsRecordDecl());
   return result;
+}
+
+void Lowering::addRelatives(Type &type, const clang::RecordDecl *record) {
+  type.isClosure = record->isLambda();
+  if (const auto *derived = dyn_cast<clang::CXXRecordDecl>(record))
+    for (const clang::CXXBaseSpecifier &base : derived->bases())
+      type.bases.push_back(typeOf(base.getType()));
+  const auto *instance = dyn_cast<clang::ClassTemplateSpecializationDecl>(record);
+  if (!instance)
+    return;
+  for (const clang::TemplateArgument &written : instance->getTemplateArgs().asArray()) {
+    const bool isPack = written.getKind() == clang::TemplateArgument::Pack;
+    for (const clang::TemplateArgument &each : isPack ? written.pack_elements() : written)
+      if (each.getKind() == clang::TemplateArgument::Type)
+        type.arguments.push_back(typeOf(each.getAsType()));
+  }
 }
 
 void Lowering::addFields(Type &type, const clang::RecordDecl *record) {

@@ -13,9 +13,9 @@ using Owners = llvm::SmallVector<const FamilyPlan *, 2>;
 /// `row + c` and `&row[c]` as the row and the column.
 std::pair<const Node *, const Node *> splitColumn(const Node *pointer) {
   const Node *node = withoutCasts(pointer);
-  if (node->is(Kind::Unary, "&") && (*node)[0]->is(Kind::Subscript))
+  if (node->is(Operator::AddressOf) && (*node)[0]->is(Kind::Subscript))
     node = (*node)[0];
-  else if (!node->is(Kind::Binary, "+"))
+  else if (!node->is(Operator::Add))
     return {node, nullptr};
   if ((*node)[0]->is(Kind::Cast) || depthOf((*node)[0]) != 1)
     return {withoutCasts(pointer), nullptr};

@@ -81,7 +81,8 @@ private:
   Touch touchAt(const Node *pointer, const Node *node, bool writes, Side side) const {
     Touch touch{node, writes, side};
     const Node *start = withoutCasts(pointer);
-    while (start->is(Kind::Unary, "&") || (start->is(Kind::Binary) && (*start)[0]->type->element) ||
+    while (start->is(Operator::AddressOf) ||
+           (start->is(Kind::Binary) && (*start)[0]->type->element) ||
            (start->is(Kind::Subscript) && depthOf((*start)[0]) < 2) || !vectorMethod(start).empty())
       start = withoutCasts((*start)[0]);
     if (start->type->element && scalarOf(start->type)->kind != Type::Kind::Void)
@@ -197,12 +198,12 @@ private:
   void visit(const Node *node) {
     if (node->is(Kind::SizeOf) || isOnErrorPath(node, loop) || leaves(node))
       return;
-    if (node->is(Kind::Launch) || node->is(Kind::Lambda) || node->is(Kind::Other, "asm"))
+    if (node->is(Kind::Launch) || node->is(Kind::Lambda) || node->is(Operator::Asm))
       isOpaque = true;
     else if (node->is(Kind::Call) || node->is(Kind::Delete) ||
              (node->is(Kind::Construct) && node->decl))
       addCall(node);
-    else if ((node->is(Kind::Subscript) || node->is(Kind::Unary, "*")) && !isArray(node->type))
+    else if ((node->is(Kind::Subscript) || node->is(Operator::Dereference)) && !isArray(node->type))
       addAccess(node);
     else if (node->is(Kind::Ref) && depthOf(node) == 0 &&
              node->decl->kind != Decl::Kind::Function && context.values.of(node->decl).escapes)
@@ -233,9 +234,10 @@ private:
     const Node *selection = selectionOf(node);
     const bool writes = accessOf(selection) != Access::Read;
     if (isTable((*node)[0])) {
-      if (writes && !node->parent->is(Kind::Unary, "&"))
+      if (writes && !node->parent->is(Operator::AddressOf))
         touches.push_back(touchAt(node, node, true, Side::Either));
-    } else if (!selection->parent->is(Kind::Unary, "&") || accessOf(selection) == Access::Escape) {
+    } else if (!selection->parent->is(Operator::AddressOf) ||
+               accessOf(selection) == Access::Escape) {
       if (!(*node)[0]->is(Kind::This))
         touches.push_back(touchAt((*node)[0], node, writes, Side::Host));
     }

@@ -21,7 +21,7 @@ struct Shuttle {
 std::optional<Transfer> deviceCopyAt(const Node *use) {
   const Node *end = vectorMethod(use->parent) == "data" ? use->parent : use;
   if (use->parent->is(Kind::Subscript) && (*use->parent)[1]->constant == 0 &&
-      use->parent->parent->is(Kind::Unary, "&"))
+      use->parent->parent->is(Operator::AddressOf))
     end = use->parent->parent;
   const auto transfer = asTransfer(withCasts(end)->parent);
   return transfer && (transfer->isUpload() || transfer->isDownload()) ? transfer : std::nullopt;
@@ -31,7 +31,7 @@ std::vector<Shuttle> shuttlesOf(const Reading &reading, const Values *values) {
   std::vector<Shuttle> found;
   for (const ElementAccess &access : reading.usage.accesses) {
     const Node *store = access.node->parent;
-    if (!store->is(Kind::Assign, "=") || runsOnDevice(store->function))
+    if (!store->is(Operator::Store) || runsOnDevice(store->function))
       continue;
     const bool packs = (*store)[1] == access.node;
     const Node *flat = (*store)[packs ? 0 : 1];
@@ -129,7 +129,10 @@ private:
   bool hasStrides(const Shuttle &shuttle, const Nest &nest, llvm::ArrayRef<Size> expected,
                   const Size &element) const {
     const std::vector<std::string> keys = keysOf(shuttle.place.subscripts);
-    const Node address{.kind = Kind::Unary, .op = "&", .children = {shuttle.flat}};
+    const Node address{.kind = Kind::Unary,
+                       .operation = Operator::AddressOf,
+                       .op = "&",
+                       .children = {shuttle.flat}};
     const auto found =
         addressOf(shuttle.bytes ? shuttle.flat : &address, keys, nest.outermost, context);
     return found && rootOf(found->base) == rootOf(shuttle.flat) && !found->base->is(Kind::Binary) &&
@@ -143,9 +146,10 @@ private:
   /// `flat[k++]`, or `flat[k]` followed by `k++`, with k starting at 0 and read nowhere else.
   bool countsUp(const Shuttle &shuttle, BulkCopy &copy) const {
     const Node *position = shuttle.bytes ? nullptr : (*shuttle.flat)[1];
-    const Decl *counter = position && (position->is(Kind::Unary, "x++") || position->is(Kind::Ref))
-                              ? rootOf(position)
-                              : nullptr;
+    const Decl *counter =
+        position && (position->is(Operator::PostIncrement) || position->is(Kind::Ref))
+            ? rootOf(position)
+            : nullptr;
     const Node *loop = copy.nest.outermost;
     const auto nested = [](const CountedLoop &outer, const CountedLoop &inner) {
       return !isWithin(inner.loop, outer.loop);
@@ -166,14 +170,15 @@ private:
         continue;
       else if (step || use->parent->parent != shuttle.statement->parent ||
                !precedes(position, use) ||
-               !(use->parent->is(Kind::Unary, "x++") || use->parent->is(Kind::Unary, "++x")))
+               !(use->parent->is(Operator::PostIncrement) ||
+                 use->parent->is(Operator::PreIncrement)))
         return false;
       else
         copy.packing.push_back(step = use->parent);
     }
     const bool isReset =
         !after || (accessOf(after) == Access::Assign && statementOf(after)->parent == loop->parent);
-    return step && isReset && (start->is(Kind::Declare) || start->is(Kind::Assign, "=")) &&
+    return step && isReset && (start->is(Kind::Declare) || start->is(Operator::Store)) &&
            !start->children.empty() && start->children.back()->constant == 0 &&
            statementOf(start)->parent == loop->parent;
   }

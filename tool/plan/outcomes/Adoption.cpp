@@ -24,7 +24,7 @@ bool fitsView(const Address &address, const Place &entry) {
 
 bool isPreviousEntry(const Place &source, const Place &target) {
   const Node *before = source.subscripts.size() == 1 ? source.subscripts[0] : nullptr;
-  return before && source.whole().key() == target.whole().key() && before->is(Kind::Binary, "-") &&
+  return before && source.whole().key() == target.whole().key() && before->is(Operator::Subtract) &&
          (*before)[1]->constant == 1 && keyOf((*before)[0]) == keyOf(target.subscripts[0]);
 }
 
@@ -33,8 +33,8 @@ bool isPreviousEntry(const Place &source, const Place &target) {
 std::optional<Product> strideFromFirstRow(const Operation &store, const Nest &nest, unsigned rank,
                                           const Context &context) {
   const Node *value = store.source.base;
-  const bool isSum = value->is(Kind::Binary, "+");
-  if (value->is(Kind::Unary, "&") && (*value)[0]->is(Kind::Subscript))
+  const bool isSum = value->is(Operator::Add);
+  if (value->is(Operator::AddressOf) && (*value)[0]->is(Kind::Subscript))
     value = (*value)[0];
   else if (!isSum)
     return std::nullopt;
@@ -103,7 +103,7 @@ std::optional<Address> runningPointer(const Operation &store, const Nest &nest, 
       continue;
     if (!isWithin(use, nest.outermost))
       isReadLater = true;
-    else if (step || !use->parent->is(Kind::Assign, "+=") || use->parent->parent != body)
+    else if (step || !use->parent->is(Operator::AddAssign) || use->parent->parent != body)
       return std::nullopt;
     else
       step = use->parent;
@@ -233,7 +233,7 @@ void collectAllocations(const Node *pointer, const Values &values,
   if (!slot || !seen.insert(slot).second)
     return;
   for (const Node *use : slot->uses) {
-    const Node *argument = use->parent->is(Kind::Unary, "&") ? withCasts(use->parent) : use;
+    const Node *argument = use->parent->is(Operator::AddressOf) ? withCasts(use->parent) : use;
     if (const auto allocation = asAllocation(argument->parent);
         allocation && allocation->destination == argument)
       found.push_back(*allocation);

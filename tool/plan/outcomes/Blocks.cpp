@@ -16,7 +16,7 @@ bool makesOwnRows(const Family *family, const Values &values) {
            const auto transfer = asTransfer(action);
            const Node *sent =
                transfer && transfer->source ? withoutCasts(transfer->source) : action;
-           if (sent->is(Kind::Unary, "&") && depthOf(sent) == 2 &&
+           if (sent->is(Operator::AddressOf) && depthOf(sent) == 2 &&
                !allocationsBehind((*sent)[0], values).empty())
              return true;
            const auto allocation = asAllocation(action);
@@ -110,7 +110,7 @@ private:
     value = withoutCasts(value);
     if (value->is(Kind::Null) || families.of(value) == &plan.family())
       return true;
-    if (value->is(Kind::Binary) || value->is(Kind::Unary, "&") || value->is(Kind::Subscript))
+    if (value->is(Kind::Binary) || value->is(Operator::AddressOf) || value->is(Kind::Subscript))
       return !plan.flatBlocks.empty() && isOwnRow((*value)[0], hops);
     if (!value->is(Kind::Ref) || value->decl->kind != Decl::Kind::Local || hops == 0)
       return false;
@@ -139,7 +139,7 @@ private:
         plan.rowReleases.push_back(user);
       else if (!asRelease(user) && !feedsTable && !nullTestOf(use) &&
                accessOf(use) != Access::Assign && !(transfer && !transfer->stream) &&
-               !(user->is(Kind::Subscript) && !user->parent->is(Kind::Unary, "&")))
+               !(user->is(Kind::Subscript) && !user->parent->is(Operator::AddressOf)))
         return Blocker{Reason::RowEscapes, use->location};
     }
     return addFlatBlock(*allocation);

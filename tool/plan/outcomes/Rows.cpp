@@ -162,7 +162,7 @@ const Node *withNullGuard(const Node *statement) {
     return statement;
   const Node *test = (*guard)[0];
   const Node *row =
-      test->is(Kind::Binary, "!=") ? (*test)[(*test)[0]->is(Kind::Null) ? 1 : 0] : test;
+      test->is(Operator::NotEqual) ? (*test)[(*test)[0]->is(Kind::Null) ? 1 : 0] : test;
   const bool testsTheRow =
       depthOf(row) > 0 && nullTestOf(row) == test && findIn(branch, [&](const Node *node) {
         const auto release = asRelease(node);

@@ -41,7 +41,7 @@ private:
       return isRetained(parent, isInCallee);
     if (parent->is(Kind::Lambda))
       return true;
-    if (parent->is(Kind::Unary, "&")) {
+    if (parent->is(Operator::AddressOf)) {
       const auto transfer = asTransfer(withCasts(parent)->parent);
       return transfer && transfer->source == withCasts(parent);
     }
@@ -68,7 +68,7 @@ private:
       if (keyOf(node) == key)
         return node;
       const Node *parent = node->parent;
-      const bool selects = parent->is(Kind::Member) || parent->is(Kind::Unary, "*") ||
+      const bool selects = parent->is(Kind::Member) || parent->is(Operator::Dereference) ||
                            (parent->is(Kind::Subscript) && (*parent)[0] == node);
       if (!selects)
         return node->type->kind == Type::Kind::Record &&
@@ -164,12 +164,13 @@ private:
       const Node *argument = argumentFor(call, parameter);
       if (!argument || call->is(Kind::Launch) || depth == deepestCaller)
         return call;
-      const bool isDereferenced = place.throughPointer || place.base->is(Kind::Unary, "*");
+      const bool isDereferenced = place.throughPointer || place.base->is(Operator::Dereference);
       const unsigned rank = plan.reading.rank;
       const Place passed =
           isDereferenced ? placeAt(argument, rank, values) : placeOf(argument, rank, values);
       const bool isVariable = passed.throughPointer || namedBy(passed.base) ||
-                              passed.base->is(Kind::Unary, "*") || passed.base->is(Kind::Subscript);
+                              passed.base->is(Operator::Dereference) ||
+                              passed.base->is(Kind::Subscript);
       if (!passed.subscripts.empty() || !isVariable)
         return call;
       if (const Node *copy = sharer(passed, call, depth + 1))
@@ -238,8 +239,8 @@ private:
   const Node *sharer(const Place &place, const Node *at, unsigned depth) {
     const Decl *root = rootOf(place.base);
     const bool isParameter = root && root->kind == Decl::Kind::Parameter;
-    const bool isWholeRoot = place.base->is(Kind::Ref) ||
-                             (place.base->is(Kind::Unary, "*") && (*place.base)[0]->is(Kind::Ref));
+    const bool isWholeRoot = place.base->is(Kind::Ref) || (place.base->is(Operator::Dereference) &&
+                                                           (*place.base)[0]->is(Kind::Ref));
     if (isCopyInRangeFor(root) && !creationOf(place, at, plan.reading))
       return values.declarationOf(root);
     if (const Operation *creation = creationOf(place, at, plan.reading))

@@ -72,8 +72,8 @@ private:
   }
 
   static bool readsSharedData(const Node *node) {
-    const bool isLoad =
-        (node->is(Kind::Subscript) || node->is(Kind::Unary, "*")) && !(*node)[0]->is(Kind::This);
+    const bool isLoad = (node->is(Kind::Subscript) || node->is(Operator::Dereference)) &&
+                        !(*node)[0]->is(Kind::This);
     return (isLoad && depthOf(node) == 0) ||
            (node->is(Kind::Ref) && depthOf(node) == 0 &&
             (node->decl->isManaged || node->decl->type->kind == Type::Kind::Reference));

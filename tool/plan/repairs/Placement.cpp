@@ -155,7 +155,7 @@ private:
           isUnevaluated(entry) || depthOf(table) > reading.rank || entry->is(Kind::Ref))
         continue;
       const bool isAddressOnly =
-          entry->parent->is(Kind::Unary, "&") && !asAllocation(withCasts(entry->parent)->parent);
+          entry->parent->is(Operator::AddressOf) && !asAllocation(withCasts(entry->parent)->parent);
       const Place place = placeOf(table, reading.rank, context.values);
       if (!isAddressOnly && place.subscripts.empty() && isDeviceTable(place, entry))
         return add("device-table-on-host", entry,

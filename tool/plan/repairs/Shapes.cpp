@@ -71,7 +71,7 @@ const Node *makerOf(const Decl *variable, const Decl *function, const Values &va
     if (withoutCasts(value)->decl == function)
       return withoutCasts(value);
   for (const Node *use : variable->uses) {
-    const Node *argument = use->parent->is(Kind::Unary, "&") ? use->parent : use;
+    const Node *argument = use->parent->is(Operator::AddressOf) ? use->parent : use;
     if (parameterFor(argument) && argument->parent->decl == function)
       return argument->parent;
   }
@@ -103,7 +103,7 @@ void nameBounds(Shape &shape, const Decl *array, const Node *at, const Program &
 
 const Node *withoutOffset(const Node *node) {
   node = withoutCasts(node);
-  while ((node->is(Kind::Binary, "+") || node->is(Kind::Binary, "-")) && (*node)[1]->constant)
+  while ((node->is(Operator::Add) || node->is(Operator::Subtract)) && (*node)[1]->constant)
     node = withoutCasts((*node)[0]);
   return node;
 }
@@ -137,7 +137,8 @@ bool boundsSubscript(const Reading &reading, std::size_t position, const Node *e
 std::optional<Shape> shapeOfHostArray(const Node *array, const FamilyPlan *host, const Node *at,
                                       const Context &context) {
   const Values &values = context.values;
-  while (array->is(Kind::Unary, "&") || (array->is(Kind::Subscript) && (*array)[1]->constant == 0))
+  while (array->is(Operator::AddressOf) ||
+         (array->is(Kind::Subscript) && (*array)[1]->constant == 0))
     array = (*array)[0];
   if (!host) {
     Shape shape;

@@ -26,8 +26,8 @@ bool hasConcurrentKernels(const Program &program) {
 std::optional<Nest> nestOf(const ElementAccess &access, const Context &context) {
   const Node *statement = statementOf(access.node);
   for (const Node *node = access.node; node != statement; node = node->parent)
-    if (node->parent->is(Kind::Conditional) || node->parent->is(Kind::Binary, "&&") ||
-        node->parent->is(Kind::Binary, "||") || isStatement(node))
+    if (node->parent->is(Kind::Conditional) || node->parent->is(Operator::And) ||
+        node->parent->is(Operator::Or) || isStatement(node))
       return std::nullopt;
   const std::optional<Nest> nest = nestFor(statement, access.place.subscripts, context);
   const Node *base = access.place.base;

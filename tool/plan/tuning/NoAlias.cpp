@@ -33,7 +33,7 @@ KernelSurvey survey(const Decl *kernel, const Families &families) {
       else if (node->is(Kind::Call) && (!node->decl || !node->decl->isLibrary))
         result.isOpaque = true;
       const llvm::StringRef name = libraryName(node);
-      result.isOpaque |= node->is(Kind::Launch) || node->is(Kind::Other, "asm") ||
+      result.isOpaque |= node->is(Kind::Launch) || node->is(Operator::Asm) ||
                          name.contains("fence") || name.starts_with("cooperative_groups") ||
                          name.starts_with("cuda::") || (node->type && node->type->isVolatile);
       result.threadsCooperate |= name.contains("sync") || name.contains_insensitive("atomic") ||
@@ -65,7 +65,7 @@ bool hasLoadAfterStore(const KernelSurvey &kernel) {
   std::vector<const Node *> stores;
   for (const Decl *function : kernel.functions)
     walk(function->body, [&](const Node *node) {
-      if ((!node->is(Kind::Subscript) && !node->is(Kind::Unary, "*")) || depthOf(node) > 0 ||
+      if ((!node->is(Kind::Subscript) && !node->is(Operator::Dereference)) || depthOf(node) > 0 ||
           isArray((*node)[0]->type))
         return;
       const Node *selection = selectionOf(node);

@@ -23,12 +23,12 @@ struct Path {
 std::optional<Path> pathOf(const Node *expression, const std::string &tail) {
   const Node *node = withoutCasts(expression);
   std::string rest = tail;
-  if (node->is(Kind::Unary, "&") && tail.starts_with("*")) {
+  if (node->is(Operator::AddressOf) && tail.starts_with("*")) {
     node = (*node)[0];
     rest.erase(0, 1);
   }
   const bool isPlain = !findIn(node, [](const Node *part) {
-    return !part->is(Kind::Ref) && !part->is(Kind::Member) && !part->is(Kind::Unary, "*") &&
+    return !part->is(Kind::Ref) && !part->is(Kind::Member) && !part->is(Operator::Dereference) &&
            !part->is(Kind::This);
   });
   const Decl *root = rootOf(node) ? rootOf(node) : namedBy(node);
@@ -61,8 +61,8 @@ const Node *swapPartner(const Node *store) {
     if (save->is(Kind::Group) && save->children.size() == 1)
       save = (*save)[0];
     const bool saves =
-        (save->is(Kind::Declare) && !save->children.empty()) || save->is(Kind::Assign, "=");
-    if (saves && first->is(Kind::Assign, "=") && second->is(Kind::Assign, "=") &&
+        (save->is(Kind::Declare) && !save->children.empty()) || save->is(Operator::Store);
+    if (saves && first->is(Operator::Store) && second->is(Operator::Store) &&
         keyOf(save->children.back()) == keyOf((*first)[0]) &&
         keyOf((*first)[1]) == keyOf((*second)[0]) &&
         keyOf((*second)[1]) == (save->is(Kind::Declare) ? keyOf(save->decl) : keyOf((*save)[0])))
@@ -190,7 +190,7 @@ private:
       into.isUnknown |= accessOf(use) != Access::Read;
       return;
     }
-    while ((node->parent->is(Kind::Member) || node->parent->is(Kind::Unary, "*")) &&
+    while ((node->parent->is(Kind::Member) || node->parent->is(Operator::Dereference)) &&
            leadsOn(node->parent))
       node = node->parent;
     const Node *user = node->parent;
@@ -212,7 +212,7 @@ private:
     }
     if (access == Access::Assign)
       return addValue(into, (*user)[1], tail, user, depth);
-    const bool isAddress = user->is(Kind::Unary, "&");
+    const bool isAddress = user->is(Operator::AddressOf);
     const Decl *parameter = parameterFor(isAddress ? user : node);
     const bool isShared = access != Access::Read ||
                           (tail.find('*') != std::string::npos && !nullTestOf(node)) ||

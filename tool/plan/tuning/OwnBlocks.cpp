@@ -19,7 +19,7 @@ bool isFreshAndExact(const Rebinding &view, const Values &values) {
   for (const Node *use : buffer->uses)
     if (precedes(use, view.loop) && !(view.site && view.site->holds(use)) && use != address.base)
       last = use;
-  const auto allocation = last && last->parent->is(Kind::Unary, "&")
+  const auto allocation = last && last->parent->is(Operator::AddressOf)
                               ? asAllocation(withCasts(last->parent)->parent)
                               : std::nullopt;
   return allocation && allocation->space == Space::Device && allocation->isPlain &&
@@ -62,7 +62,7 @@ std::optional<BlockUses> exclusiveBlockUses(const FamilyPlan &family, const Cont
       const Node *user = consumerOf(use);
       const auto receiver = receiverOf(use, values);
       const auto transfer = asTransfer(user);
-      const bool isValue = !use->parent->is(Kind::Unary, "&");
+      const bool isValue = !use->parent->is(Operator::AddressOf);
       if (asAllocation(user))
         ++allocations;
       else if (calls(user, {"cudaFree"}) && isValue)

@@ -37,7 +37,7 @@ void joinSameText(Classes &classes, const std::vector<const Decl *> &slots) {
 void joinOperands(Classes &classes, const Node *node, const Values &values) {
   if (node->is(Kind::Conditional)) {
     join(classes, slotOf((*node)[1]), slotOf((*node)[2]));
-  } else if (node->is(Kind::Assign, "=")) {
+  } else if (node->is(Operator::Store)) {
     const Node *to = tableOfEntry((*node)[0], values);
     if (const Node *from = tableOfEntry(withoutCasts((*node)[1]), values); to && from)
       join(classes, slotOf(to), slotOf(from));
@@ -63,7 +63,7 @@ void joinCopiedTables(Classes &classes, const Program &program, const Values &va
     if (transfer && transfer->source && isTable(to) &&
         !isSizedAsData({transfer->bytes}, to->type, values)) {
       const Families::Join ends{slotOf(to), slotOf(withoutCasts(transfer->source))};
-      const bool setsHandle = to->is(Kind::Unary, "&") && namedBy((*to)[0]);
+      const bool setsHandle = to->is(Operator::AddressOf) && namedBy((*to)[0]);
       if (!transfer->byCuda || setsHandle || transfer->toSymbol || transfer->fromSymbol)
         join(classes, ends.first, ends.second);
       else if (ends.second)
@@ -77,7 +77,7 @@ void joinCopiedTables(Classes &classes, const Program &program, const Values &va
           withoutCasts(transfer && transfer->isDownload() ? transfer->source : (*node)[0]);
       if (const Node *table = depthOf(onDevice) == 1 ? tableOfEntry(onDevice, values) : nullptr)
         stores.emplace_back(slotOf(table), false);
-    } else if (node->is(Kind::Assign, "=") && depthOf(node) == 1) {
+    } else if (node->is(Operator::Store) && depthOf(node) == 1) {
       if (const Node *table = tableOfEntry((*node)[0], values))
         stores.emplace_back(slotOf(table), asAllocation(values.resolved((*node)[1])).has_value());
     } else if (const auto allocation = asAllocation(node); allocation && allocation->destination) {
@@ -106,7 +106,7 @@ unsigned rankOf(const Family &family) {
   // A level that is filled with the address of a variable is an out-parameter, not a dimension.
   for (const Node *value : family.inflows) {
     value = withoutCasts(value);
-    if (value->is(Kind::Unary, "&") && namedBy((*value)[0]) && depthOf((*value)[0]) > 0)
+    if (value->is(Operator::AddressOf) && namedBy((*value)[0]) && depthOf((*value)[0]) > 0)
       rank = std::min(rank, depthOf((*value)[0]));
   }
   return rank;
@@ -122,7 +122,8 @@ const Decl *slotOf(const Node *node) {
   case Kind::Member:
     return node->decl;
   case Kind::Unary:
-    if (node->op == "&" && ((*node)[0]->is(Kind::Subscript) || (*node)[0]->is(Kind::Unary, "*")))
+    if (node->op == "&" &&
+        ((*node)[0]->is(Kind::Subscript) || (*node)[0]->is(Operator::Dereference)))
       return slotOf((*(*node)[0])[0]);
     return slotOf((*node)[0]);
   case Kind::Subscript:
@@ -148,7 +149,7 @@ const Node *tableOfEntry(const Node *entry, const Values &values) {
     const Node *loop = values.rangeForOf(entry->decl);
     return loop && isTable((*loop)[1]) ? (*loop)[1] : nullptr;
   }
-  const bool selects = entry->is(Kind::Subscript) || entry->is(Kind::Unary, "*") ||
+  const bool selects = entry->is(Kind::Subscript) || entry->is(Operator::Dereference) ||
                        llvm::is_contained({"front", "back"}, vectorMethod(entry));
   return selects && isTable((*entry)[0]) ? (*entry)[0] : nullptr;
 }
@@ -164,7 +165,7 @@ const Decl *launchParameterFor(const Node *address) {
     if (!launchesByAddress(launch))
       return nullptr;
     const Node *target = withoutCasts((*launch)[0]);
-    const Decl *named = namedBy(target->is(Kind::Unary, "&") ? (*target)[0] : target);
+    const Decl *named = namedBy(target->is(Operator::AddressOf) ? (*target)[0] : target);
     if (!named || !named->isKernel || (kernel && kernel != named))
       return nullptr;
     kernel = named;
@@ -177,7 +178,7 @@ std::optional<Receiver> receiverOf(const Node *value, const Values &values) {
   const Node *parent = value->parent;
   if (!parent)
     return std::nullopt;
-  if (parent->is(Kind::Assign, "=") && (*parent)[1] == value) {
+  if (parent->is(Operator::Store) && (*parent)[1] == value) {
     const Node *target = (*parent)[0];
     return Receiver{isTable(target) ? slotOf(target) : namedBy(target), target->type};
   }
@@ -239,7 +240,7 @@ Families::Families(const Context &context, llvm::ArrayRef<Join> intended) : valu
     const Decl *slot = slotOf(node);
     if (const auto receiver = slot ? receiverOf(node, values) : std::nullopt)
       join(classes, receiver->slot, slot);
-    if (slot && node->is(Kind::Unary, "&"))
+    if (slot && node->is(Operator::AddressOf))
       join(classes, launchParameterFor(node), slot);
   });
   joinCopiedTables(classes, program, values);
@@ -283,7 +284,7 @@ const Family *Families::of(const Node *expression) const {
   if (const Family *family = of(slotOf(expression)))
     return family;
   const Node *node = withoutCasts(expression);
-  if (node->is(Kind::Unary, "&"))
+  if (node->is(Operator::AddressOf))
     node = (*node)[0];
   const Node *table = tableOfEntry(node, values);
   return of(slotOf(table ? table : node));

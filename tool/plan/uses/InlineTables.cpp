@@ -16,7 +16,7 @@ Polynomial bytesOf(const Type *type) { return Polynomial(static_cast<std::int64_
 /// The counts in the term of a sum that is sized by the element.
 Product dataTermOf(const Node *size, const Type *element, const Values &values) {
   size = values.resolved(size);
-  if (size->is(Kind::Binary, "+")) {
+  if (size->is(Operator::Add)) {
     const Product right = dataTermOf((*size)[1], element, values);
     return right.empty() ? dataTermOf((*size)[0], element, values) : right;
   }
@@ -209,7 +209,7 @@ private:
       return leaf == array ? Polynomial() : Polynomial::unknown(leaf);
     };
     for (const Node *node = from;
-         node->parent->is(Kind::Cast) || node->parent->is(Kind::Binary, "+");) {
+         node->parent->is(Kind::Cast) || node->parent->is(Operator::Add);) {
       node = node->parent;
       if (!node->type->element || !isPure(node))
         return false;
@@ -251,7 +251,7 @@ std::optional<InlineTables> findInlineTables(const Family &family, unsigned rank
                                              const Context &context) {
   const bool addsSizes = llvm::any_of(operations, [&](const Operation &operation) {
     return operation.is(Op::MakeTable) && operation.allocation &&
-           context.values.resolved(operation.allocation->size[0])->is(Kind::Binary, "+");
+           context.values.resolved(operation.allocation->size[0])->is(Operator::Add);
   });
   if (!addsSizes || rank > highestRank)
     return std::nullopt;

@@ -19,7 +19,7 @@ public:
   std::optional<Operation> recognize(const Node *node) {
     if (node->is(Kind::Declare))
       return fromDeclaration(node);
-    if (node->is(Kind::Assign, "="))
+    if (node->is(Operator::Store))
       return fromStore(node, place((*node)[0]), (*node)[1]);
     if (const auto allocation = asAllocation(node); allocation && allocation->destination)
       return made(node, placeAt(allocation->destination, rank, values), *allocation);
@@ -106,7 +106,7 @@ private:
     if (!write || enclosingLoop(write) != enclosingLoop(node) || !enclosingLoop(node))
       return result;
     const Node *maker = write->is(Kind::Declare) ? write : write->parent;
-    if (maker->is(Kind::Unary, "&"))
+    if (maker->is(Operator::AddressOf))
       maker = withCasts(maker)->parent;
     if (maker->children.empty())
       return result;
@@ -190,7 +190,7 @@ private:
     if (isSizedAsData({transfer.bytes}, table.base->type, values))
       return Operation{Op::CopyData, transfer.call, table};
     if (transfer.value->constant != 0 || table.base->is(Kind::Binary) ||
-        table.base->is(Kind::Unary, "&"))
+        table.base->is(Operator::AddressOf))
       return std::nullopt;
     return Operation{Op::ClearTable, transfer.call, table};
   }
@@ -268,7 +268,7 @@ std::string resultKeyOf(const Operation &operation) {
     const Node *address = withoutCasts(operation.allocation->destination);
     if (operation.is(Op::MakeTable))
       return operation.target.key();
-    return address->is(Kind::Unary, "&") && !operation.via ? keyOf((*address)[0]) : "";
+    return address->is(Operator::AddressOf) && !operation.via ? keyOf((*address)[0]) : "";
   }
   if (operation.via)
     return keyOf(operation.source.base);

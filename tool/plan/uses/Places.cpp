@@ -30,9 +30,9 @@ public:
       result.base = node;
       return isFixed(node);
     }
-    if (node->is(Kind::Unary, "&") && (*node)[0]->is(Kind::Subscript))
+    if (node->is(Operator::AddressOf) && (*node)[0]->is(Kind::Subscript))
       node = (*node)[0];
-    else if (!node->is(Kind::Binary, "+") && !(node->is(Kind::Subscript) && isArray(node->type)))
+    else if (!node->is(Operator::Add) && !(node->is(Kind::Subscript) && isArray(node->type)))
       return false;
     const bool isLeft = (*node)[0]->type->element != nullptr;
     const Node *start = (*node)[isLeft ? 0 : 1];
@@ -82,9 +82,9 @@ private:
     const Node *node = withoutCasts(offset);
     if (seen(node) != node)
       return readOffset(seen(node), std::move(factors), unit);
-    if (node->is(Kind::Binary, "+"))
+    if (node->is(Operator::Add))
       return readOffset((*node)[0], factors, unit) && readOffset((*node)[1], factors, unit);
-    if (!node->is(Kind::Binary, "*"))
+    if (!node->is(Operator::Multiply))
       return false;
     const bool leftVaries = varies((*node)[0]);
     const Node *factor = seen((*node)[leftVaries ? 1 : 0]);
@@ -155,11 +155,11 @@ Place placeOf(const Node *expression, unsigned rank, const Values &values) {
 
 Place placeAt(const Node *pointer, unsigned rank, const Values &values) {
   const Node *node = withoutCasts(pointer);
-  if (node->is(Kind::Unary, "&"))
+  if (node->is(Operator::AddressOf))
     return placeOf((*node)[0], rank, values);
   if (!isDimension(node, rank))
     return {node, true};
-  if (!node->is(Kind::Binary, "+"))
+  if (!node->is(Operator::Add))
     return subscripted(placeOf(node, rank, values), nullptr);
   const bool isLeft = isTable((*node)[0]);
   return subscripted(placeOf((*node)[isLeft ? 0 : 1], rank, values), (*node)[isLeft ? 1 : 0]);

@@ -17,7 +17,7 @@ bool guardsRelease(const Node *test, const Node *row) {
   if (first->is(Kind::Block) && first->range && !first->inMacro) {
     if (first->children.empty() ||
         !llvm::all_of(llvm::drop_begin(first->children), [](const Node *rest) {
-          return rest->is(Kind::Assign, "=") && withoutCasts((*rest)[1])->is(Kind::Null);
+          return rest->is(Operator::Store) && withoutCasts((*rest)[1])->is(Kind::Null);
         }))
       return false;
     first = (*first)[0];
@@ -44,7 +44,7 @@ public:
     const Node *parent = pointer->parent;
     if (claimed.contains(pointer) || isUnevaluated(pointer) || isStatement(pointer))
       return;
-    if (parent->is(Kind::Subscript) || parent->is(Kind::Unary, "*"))
+    if (parent->is(Kind::Subscript) || parent->is(Operator::Dereference))
       return followElement(parent, pointer);
     if (const Node *test = nullTestOf(pointer)) {
       const auto holds = [&](const Site &site) { return site.holds(test); };
@@ -108,7 +108,7 @@ private:
   void followElement(const Node *element, const Node *pointer) {
     const Node *selection = selectionOf(element);
     const Node *user = selection->parent;
-    const bool isAddress = user->is(Kind::Unary, "&") || isArray(selection->type);
+    const bool isAddress = user->is(Operator::AddressOf) || isArray(selection->type);
     const Node *address = isArray(selection->type) ? selection : user;
     const bool isAtomic =
         isAddress && libraryName(withCasts(address)->parent).starts_with("atomic");

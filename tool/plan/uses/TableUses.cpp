@@ -75,7 +75,7 @@ private:
       usage.casts.push_back(table);
     else if (table->is(Kind::Cast))
       escape(Reason::TypeErased, table);
-    else if (table->is(Kind::Unary, "&") && !isHolder)
+    else if (table->is(Operator::AddressOf) && !isHolder)
       usage.forbidViews(Reason::EntryShared, table->location);
     if (tableOfEntry(table, values) && depthOf(table) < reading.rank)
       claimEntry(table);
@@ -93,7 +93,7 @@ private:
     if (isSwap) {
       usage.forbidViews(Reason::RowRepointed, parent->location);
       usage.isPermuted = true;
-    } else if (parent->is(Kind::Unary, "&") && families.of(parent) && !isVector(entry->type)) {
+    } else if (parent->is(Operator::AddressOf) && families.of(parent) && !isVector(entry->type)) {
       usage.isPermuted = usage.hasArithmetic = true;
     } else if (isBound || (accessOf(entry) != Access::Read && !isVector(entry->type))) {
       const bool isArithmetic = parent->is(Kind::Assign) || parent->is(Kind::Unary);

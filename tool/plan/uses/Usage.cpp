@@ -26,7 +26,7 @@ void claim(const Operation &operation, Claimed &claimed) {
     pending.pop_back();
     claimed.insert(node);
     for (const Node *child : node->children)
-      if (!operands.contains(child) || (child->parent->is(Kind::Unary, "*") && isTable(child)))
+      if (!operands.contains(child) || (child->parent->is(Operator::Dereference) && isTable(child)))
         if (!sourceFlows || child != operation.source.base || !child->is(Kind::Call))
           pending.push_back(child);
   }
