@@ -3,6 +3,7 @@
 
 #include "plan/Plan.h"
 #include "restate/Revision.h"
+#include "rewrite/Rewrite.h"
 
 #include <deque>
 

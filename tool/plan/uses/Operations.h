@@ -41,6 +41,7 @@ std::vector<Operation> findOperations(const Family &family, unsigned rank, const
 
 /// The key of the pointer that an allocation sets, if null tests of it belong to its site.
 std::string resultKeyOf(const Operation &operation);
+using analysis::siteOf;
 std::optional<Site> siteOf(const Operation &operation);
 
 /// The number of entries that a MakeTable or CopyTable has room for, if the size tells.
