@@ -1,7 +1,8 @@
 # A replacement for the CUDA runtime library that runs kernels on the CPU. Never installed.
 add_library(standin SHARED
-  api/Allocation.cpp api/Launch.cpp api/Management.cpp api/Stream.cpp api/Transfer.cpp
-  device/Device.cpp device/Memory.cpp device/Queue.cpp
+  api/Allocation.cpp api/Graph.cpp api/Launch.cpp api/Management.cpp api/PerThread.cpp
+  api/Stream.cpp api/Transfer.cpp
+  device/Device.cpp device/Memory.cpp device/Queue.cpp device/Streams.cpp
   ptx/Decoder.cpp ptx/Interpreter.cpp ptx/Library.cpp ptx/Operations.cpp ptx/Parser.cpp
   ptx/Thread.cpp ptx/Tokens.cpp)
 target_include_directories(standin PRIVATE . INTERFACE ..)
@@ -13,16 +14,3 @@ target_link_options(standin PRIVATE LINKER:-Bsymbolic-functions)
 # It must supply the CUDA symbols even to libraries that follow it on the link line.
 target_link_options(standin INTERFACE LINKER:--no-as-needed)
 set_target_properties(standin PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test)
-
-# The names that calls get under --default-stream per-thread.
-foreach(call Memcpy Memcpy2D Memcpy3D MemcpyToSymbol MemcpyFromSymbol Memset Memset2D Memset3D)
-  target_link_options(standin PRIVATE
-    LINKER:--defsym=cuda${call}_ptds=cuda${call}
-    LINKER:--defsym=cuda${call}Async_ptsz=cuda${call}Async)
-endforeach()
-foreach(call
-    __cudaLaunchKernel cudaLaunchKernel cudaLaunchHostFunc cudaMallocAsync cudaFreeAsync
-    cudaMemPrefetchAsync cudaEventRecord cudaGraphLaunch cudaStreamQuery cudaStreamSynchronize
-    cudaStreamGetId cudaStreamWaitEvent cudaStreamBeginCapture cudaStreamIsCapturing cudaStreamEndCapture)
-  target_link_options(standin PRIVATE LINKER:--defsym=${call}_ptsz=${call})
-endforeach()

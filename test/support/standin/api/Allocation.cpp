@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::size_t pitchAlignment = 512;
 
-cudaError_t allocate(Origin origin, void **pointer, std::size_t size) {
+cudaError_t obtain(Origin origin, void **pointer, std::size_t size) {
   if (!pointer || Memory::isDeviceAddress(addressOf(pointer)))
     return refuse(cudaErrorInvalidValue, "the host cannot store the new pointer there");
   *pointer = nullptr;
@@ -24,11 +24,19 @@ cudaError_t allocate(Origin origin, void **pointer, std::size_t size) {
   return cudaSuccess;
 }
 
+cudaError_t allocate(Origin origin, void **pointer, std::size_t size) {
+  if (const cudaError_t error = requireNoStrictCapture())
+    return error;
+  return obtain(origin, pointer, size);
+}
+
 /// Like CUDA, waits for the device first.
 bool release(Origin origin, void *pointer) {
   const LockedDevice device;
-  device->queue.runAll();
-  return !pointer || device->memory.release(origin, addressOf(pointer));
+  if (!pointer)
+    return true;
+  device->queue.finishAll();
+  return device->memory.release(origin, addressOf(pointer));
 }
 
 cudaError_t requireManaged(const void *pointer, std::size_t count) {
@@ -55,7 +63,7 @@ cudaError_t cudaMalloc(void **pointer, size_t size) {
 }
 
 cudaError_t cudaMallocAsync(void **pointer, size_t size, cudaStream_t) {
-  return cudaMalloc(pointer, size);
+  return obtain(Origin::Device, pointer, size);
 }
 
 cudaError_t cudaMallocPitch(void **pointer, size_t *pitch, size_t width, size_t height) {
@@ -82,14 +90,25 @@ cudaError_t cudaHostAlloc(void **pointer, size_t size, unsigned) {
 }
 
 cudaError_t cudaFree(void *pointer) {
+  if (const cudaError_t error = requireNoStrictCapture())
+    return error;
   if (release(Origin::Device, pointer) || release(Origin::Managed, pointer))
     return cudaSuccess;
   return refuse(cudaErrorInvalidValue, "cudaFree of something that cudaMalloc did not return");
 }
 
-cudaError_t cudaFreeAsync(void *pointer, cudaStream_t) { return cudaFree(pointer); }
+cudaError_t cudaFreeAsync(void *pointer, cudaStream_t stream) {
+  const LockedDevice device;
+  const Allocation *found = device->memory.find(addressOf(pointer));
+  if (pointer && (!found || found->origin != Origin::Device || found->start != addressOf(pointer)))
+    return refuse(cudaErrorInvalidValue, "cudaFreeAsync of something that is not device memory");
+  return submit(stream,
+                [=] { LockedDevice()->memory.release(Origin::Device, addressOf(pointer)); });
+}
 
 cudaError_t cudaFreeHost(void *pointer) {
+  if (const cudaError_t error = requireNoStrictCapture())
+    return error;
   if (release(Origin::Pinned, pointer))
     return cudaSuccess;
   return refuse(cudaErrorInvalidValue, "cudaFreeHost of something that is not pinned");

@@ -7,6 +7,7 @@
 #include <cuda_runtime_api.h>
 #include <fatbinary_section.h>
 
+#include <algorithm>
 #include <cstring>
 #include <string_view>
 
@@ -43,23 +44,56 @@ bool fitsDevice(dim3 grid, dim3 block) {
          grid.y > 0 && grid.y <= maxGridHeight && grid.z > 0 && grid.z <= maxGridHeight;
 }
 
-} // namespace
+unsigned residentBlocks(unsigned threads) {
+  return std::min(maxBlocksPerMultiprocessor, maxThreadsPerMultiprocessor / threads);
+}
 
-cudaError_t cudaLaunchKernel(const void *stub, dim3 grid, dim3 block, void **arguments,
-                             size_t sharedBytes, cudaStream_t stream) {
+cudaError_t launch(const void *stub, Configuration configuration, void **arguments,
+                   bool cooperative) {
+  const auto [grid, block, sharedBytes, stream] = configuration;
   const LockedDevice device;
   if (!device->kernels.contains(stub))
     return refuse(cudaErrorInvalidDeviceFunction, "the function is not a kernel");
   if (!fitsDevice(grid, block))
     return refuse(cudaErrorInvalidConfiguration, "the grid or the block is empty or too large");
+  if (cooperative && size_t{grid.x} * grid.y * grid.z >
+                         size_t{multiprocessors} * residentBlocks(block.x * block.y * block.z))
+    return refuse(cudaErrorCooperativeLaunchTooLarge, "the blocks cannot all be resident");
 
-  ptx::Launch launch{device->kernels[stub], grid, block, sharedBytes};
+  ptx::Launch launch{device->kernels[stub], grid, block, sharedBytes, cooperative};
   for (const ptx::Slot &parameter : launch.kernel->parameters) {
     launch.parameters.resize(parameter.offset + parameter.size);
     std::memcpy(&launch.parameters[parameter.offset], *arguments++, parameter.size);
   }
   ++device->counts.launches;
   return submit(stream, [launch] { ptx::run(launch, LockedDevice()->memory); });
+}
+
+} // namespace
+
+cudaError_t cudaLaunchKernel(const void *stub, dim3 grid, dim3 block, void **arguments,
+                             size_t sharedBytes, cudaStream_t stream) {
+  return launch(stub, {grid, block, sharedBytes, stream}, arguments, /*cooperative=*/false);
+}
+
+cudaError_t cudaLaunchCooperativeKernel(const void *stub, dim3 grid, dim3 block, void **arguments,
+                                        size_t sharedBytes, cudaStream_t stream) {
+  return launch(stub, {grid, block, sharedBytes, stream}, arguments, /*cooperative=*/true);
+}
+
+/// Only threads limit it: the stand-in knows nothing of registers.
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, const void *,
+                                                                   int threads, size_t, unsigned) {
+  if (threads <= 0)
+    return refuse(cudaErrorInvalidValue, "the block is empty");
+  *blocks = static_cast<int>(residentBlocks(threads));
+  return cudaSuccess;
+}
+
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *stub,
+                                                          int threads, size_t sharedBytes) {
+  return cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(blocks, stub, threads, sharedBytes,
+                                                                0);
 }
 
 cudaError_t cudaGetSymbolAddress(void **address, const void *symbol) {

@@ -23,9 +23,10 @@ constexpr cudaDeviceProp properties() {
   device.maxGridSize[0] = INT_MAX;
   device.maxGridSize[1] = device.maxGridSize[2] = maxGridHeight;
   device.major = 9;
-  device.multiProcessorCount = 1;
+  device.multiProcessorCount = multiprocessors;
+  device.maxThreadsPerMultiProcessor = maxThreadsPerMultiprocessor;
   device.unifiedAddressing = device.managedMemory = device.concurrentManagedAccess = 1;
-  device.canMapHostMemory = 1;
+  device.canMapHostMemory = device.cooperativeLaunch = 1;
   return device;
 }
 
@@ -58,6 +59,8 @@ cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr attribute, int ind
       {cudaDevAttrMaxPitch, device.memPitch},
       {cudaDevAttrMaxThreadsPerBlock, device.maxThreadsPerBlock},
       {cudaDevAttrMaxSharedMemoryPerBlock, device.sharedMemPerBlock},
+      {cudaDevAttrMaxThreadsPerMultiProcessor, device.maxThreadsPerMultiProcessor},
+      {cudaDevAttrCooperativeLaunch, device.cooperativeLaunch},
       {cudaDevAttrWarpSize, device.warpSize},
       {cudaDevAttrMultiProcessorCount, device.multiProcessorCount},
       {cudaDevAttrComputeCapabilityMajor, device.major},
@@ -76,15 +79,18 @@ cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr attribute, int ind
 cudaError_t cudaDeviceSetLimit(cudaLimit, size_t) { return cudaSuccess; }
 
 cudaError_t cudaDeviceSynchronize() {
-  LockedDevice()->queue.runAll();
+  const LockedDevice device;
+  if (device->streams.invalidateCaptures([](const Stream &) { return true; }))
+    return refuse(cudaErrorStreamCaptureUnsupported, "waiting for the device during a capture");
+  device->queue.finishAll();
   return cudaSuccess;
 }
 
 cudaError_t cudaDeviceReset() {
   const LockedDevice device;
-  device->queue.runAll();
+  device->queue.finishAll();
   device->memory.reset();
-  device->streams.clear();
+  device->streams.reset();
   device->events.clear();
   ++device->resets;
   return cudaSuccess;
@@ -103,6 +109,8 @@ const char *cudaGetErrorString(cudaError_t error) {
     return "out of memory";
   case cudaErrorInvalidPitchValue:
     return "invalid pitch argument";
+  case cudaErrorNotReady:
+    return "device not ready";
   default:
     return "refused by the stand-in";
   }

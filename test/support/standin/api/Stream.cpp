@@ -1,4 +1,4 @@
-// Streams, events and captured graphs.
+// Streams, events and host functions.
 #include "device/Device.h"
 
 #include <cuda_runtime_api.h>
@@ -7,65 +7,95 @@ using namespace standin;
 
 namespace {
 
-/// Handles are never reused, so that one from before a reset stays invalid.
-template <class Handle> Handle freshHandle() {
-  static Address last = addressOf(cudaStreamPerThread);
-  return reinterpret_cast<Handle>(++last);
+cudaError_t noSuchEvent() { return refuse(cudaErrorInvalidResourceHandle, "no such event"); }
+
+/// Not being ready is no error for cudaGetLastError.
+cudaError_t poll(Queue::Ticket ticket) {
+  return LockedDevice()->queue.poll(ticket) ? cudaSuccess : cudaErrorNotReady;
 }
 
-cudaError_t noSuchHandle() {
-  return refuse(cudaErrorInvalidResourceHandle, "no such stream or event");
+/// Gives `wait` what the stream ends with.
+template <class Wait> cudaError_t atTailOf(cudaStream_t handle, Wait wait) {
+  const LockedDevice device;
+  Stream *stream = nullptr;
+  if (const cudaError_t error = useStream(handle, stream))
+    return error;
+  if (device->streams.invalidateCaptures([&](const Stream &other) { return &other == stream; }))
+    return refuse(cudaErrorStreamCaptureUnsupported, "waiting for a stream that is captured");
+  return wait(device->streams.tail(*stream));
 }
 
-template <class Handle> Graph *graphOf(Handle handle) { return reinterpret_cast<Graph *>(handle); }
+cudaError_t finish(Queue::Ticket ticket) {
+  LockedDevice()->queue.finish(ticket);
+  return cudaSuccess;
+}
+
+/// Like CUDA, uses a thread of its own.
+cudaError_t submitHostFunction(cudaStream_t stream, const Work &function) {
+  return submit(stream, [function] {
+    std::thread([&] {
+      isHostFunctionThread() = true;
+      function();
+    }).join();
+  });
+}
 
 } // namespace
 
-cudaError_t cudaStreamCreate(cudaStream_t *stream) {
-  const LockedDevice device;
-  device->streams.insert(*stream = freshHandle<cudaStream_t>());
+cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags) {
+  *stream = LockedDevice()->streams.create(flags != cudaStreamNonBlocking);
   return cudaSuccess;
 }
 
-cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned) {
-  return cudaStreamCreate(stream);
+cudaError_t cudaStreamCreate(cudaStream_t *stream) { return cudaStreamCreateWithFlags(stream, 0); }
+
+cudaError_t cudaStreamCreateWithPriority(cudaStream_t *stream, unsigned flags, int) {
+  return cudaStreamCreateWithFlags(stream, flags);
 }
 
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
-  return LockedDevice()->streams.erase(stream) ? cudaSuccess : noSuchHandle();
+  if (LockedDevice()->streams.destroy(stream))
+    return cudaSuccess;
+  return refuse(cudaErrorInvalidResourceHandle, "no such stream");
 }
 
 /// A reset makes new default streams, with new ids.
-cudaError_t cudaStreamGetId(cudaStream_t stream, unsigned long long *id) {
+cudaError_t cudaStreamGetId(cudaStream_t handle, unsigned long long *id) {
   const LockedDevice device;
-  *id = Address{device->resets} << 32 | addressOf(stream);
-  return device->knows(stream) ? cudaSuccess : noSuchHandle();
+  *id = Address{device->resets} << 32 | addressOf(handle);
+  Stream *stream = nullptr;
+  return useStream(handle, stream);
 }
 
-cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
+cudaError_t cudaStreamSynchronize(cudaStream_t stream) { return atTailOf(stream, finish); }
+cudaError_t cudaStreamQuery(cudaStream_t stream) { return atTailOf(stream, poll); }
+
+cudaError_t cudaStreamWaitEvent(cudaStream_t handle, cudaEvent_t event, unsigned) {
   const LockedDevice device;
-  if (!device->knows(stream))
-    return noSuchHandle();
-  if (device->queue.isCapturing(stream))
-    return refuse(cudaErrorStreamCaptureUnsupported, "waiting for a stream that is captured");
-  device->queue.runUntil(device->queue.ticketOf(stream));
+  Stream *stream = nullptr;
+  if (const cudaError_t error = useStream(handle, stream))
+    return error;
+  if (!device->events.contains(event))
+    return noSuchEvent();
+  const Event &awaited = device->events[event];
+  if (const std::shared_ptr<Capture> capture = awaited.capture.lock())
+    stream->capture = capture;
+  device->streams.submit(*stream, [] {}, awaited.ticket);
   return cudaSuccess;
 }
 
-cudaError_t cudaStreamQuery(cudaStream_t stream) { return cudaStreamSynchronize(stream); }
-
-cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned) {
-  // An empty item is enough: whatever the event stands for is ahead of it in the queue.
-  return LockedDevice()->events.contains(event) ? submit(stream, [] {}) : noSuchHandle();
+cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void *data) {
+  return submitHostFunction(stream, [=] { function(data); });
 }
 
-cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void *data) {
-  return submit(stream, [=] { function(data); });
+cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t function, void *data,
+                                  unsigned) {
+  return submitHostFunction(stream, [=] { function(stream, cudaSuccess, data); });
 }
 
 cudaError_t cudaEventCreate(cudaEvent_t *event) {
   const LockedDevice device;
-  device->events[ *event = freshHandle<cudaEvent_t>()] = 0;
+  device->events[ *event = freshHandle<cudaEvent_t>()] = {};
   return cudaSuccess;
 }
 
@@ -74,79 +104,40 @@ cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned) {
 }
 
 cudaError_t cudaEventDestroy(cudaEvent_t event) {
-  return LockedDevice()->events.erase(event) ? cudaSuccess : noSuchHandle();
+  return LockedDevice()->events.erase(event) ? cudaSuccess : noSuchEvent();
 }
 
-cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t handle) {
   const LockedDevice device;
-  if (!device->events.contains(event) || !device->knows(stream))
-    return noSuchHandle();
-  device->events[event] = device->queue.ticketOf(stream);
+  Stream *stream = nullptr;
+  if (const cudaError_t error = useStream(handle, stream))
+    return error;
+  if (!device->events.contains(event))
+    return noSuchEvent();
+  const Queue::Ticket ticket = device->streams.submit(*stream, [] {});
+  device->events[event] = {ticket, stream->capture};
   return cudaSuccess;
 }
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
   const LockedDevice device;
-  if (!device->events.contains(event))
-    return noSuchHandle();
-  device->queue.runUntil(device->events[event]);
-  return cudaSuccess;
+  return device->events.contains(event) ? finish(device->events[event].ticket) : noSuchEvent();
 }
 
-cudaError_t cudaEventQuery(cudaEvent_t event) { return cudaEventSynchronize(event); }
-
-/// No time passes on the stand-in, which keeps the output of programs that print it comparable.
-cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEvent_t, cudaEvent_t end) {
-  *milliseconds = 0;
-  return cudaEventSynchronize(end);
-}
-
-cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode) {
+cudaError_t cudaEventQuery(cudaEvent_t event) {
   const LockedDevice device;
-  if (!device->streams.contains(stream))
-    return refuse(cudaErrorStreamCaptureUnsupported, "only a created stream can be captured");
-  device->queue.beginCapture(stream);
-  return cudaSuccess;
+  return device->events.contains(event) ? poll(device->events[event].ticket) : noSuchEvent();
 }
 
-cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus *status) {
-  const bool capturing = LockedDevice()->queue.isCapturing(stream);
-  *status = capturing ? cudaStreamCaptureStatusActive : cudaStreamCaptureStatusNone;
-  return cudaSuccess;
-}
-
-cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *graph) {
+/// Always one millisecond, which keeps the output of programs that print it comparable.
+cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEvent_t start, cudaEvent_t end) {
   const LockedDevice device;
-  if (!device->queue.isCapturing(stream))
-    return refuse(cudaErrorIllegalState, "the stream is not being captured");
-  *graph = reinterpret_cast<cudaGraph_t>(new Graph(device->queue.endCapture(stream)));
-  return cudaSuccess;
-}
-
-cudaError_t cudaThreadExchangeStreamCaptureMode(cudaStreamCaptureMode *mode) {
-  thread_local cudaStreamCaptureMode current = cudaStreamCaptureModeGlobal;
-  std::swap(current, *mode);
-  return cudaSuccess;
-}
-
-cudaError_t cudaGraphInstantiate(cudaGraphExec_t *instance, cudaGraph_t graph, unsigned long long) {
-  *instance = reinterpret_cast<cudaGraphExec_t>(new Graph(*graphOf(graph)));
-  return cudaSuccess;
-}
-
-cudaError_t cudaGraphLaunch(cudaGraphExec_t instance, cudaStream_t stream) {
-  return submit(stream, [graph = *graphOf(instance)] {
-    for (const Work &work : graph)
-      work();
-  });
-}
-
-cudaError_t cudaGraphDestroy(cudaGraph_t graph) {
-  delete graphOf(graph);
-  return cudaSuccess;
-}
-
-cudaError_t cudaGraphExecDestroy(cudaGraphExec_t instance) {
-  delete graphOf(instance);
+  for (cudaEvent_t event : {end, start}) {
+    if (!device->events.contains(event) || device->events[event].ticket == 0)
+      return refuse(cudaErrorInvalidResourceHandle, "the event was never recorded");
+    if (const cudaError_t unready = cudaEventQuery(event))
+      return unready;
+  }
+  *milliseconds = 1;
   return cudaSuccess;
 }

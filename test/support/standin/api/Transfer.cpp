@@ -1,4 +1,5 @@
 // Copies and memsets. Each is a special case of the 3D call, which holds all the checks.
+// They wait as little as "API synchronization behavior" in CUDA's reference allows.
 #include "device/Device.h"
 
 #include <cuda_runtime_api.h>
@@ -11,13 +12,19 @@ namespace {
 
 enum class Side { Host, Device, Either };
 
+cudaMemoryType typeAt(const void *pointer) {
+  cudaPointerAttributes attributes;
+  cudaPointerGetAttributes(&attributes, pointer);
+  return attributes.type;
+}
+
 /// One end of a transfer.
 struct Box {
   Address start;
   std::size_t pitch, sliceHeight;
   /// Set by `locate`.
   std::byte *bytes = nullptr;
-  bool pageable = false;
+  cudaMemoryType type = cudaMemoryTypeUnregistered;
 
   Box(const cudaPitchedPtr &base, cudaPos at)
       : start(addressOf(base.ptr) + (at.z * base.ysize + at.y) * base.pitch + at.x),
@@ -37,7 +44,6 @@ struct Box {
     if (!found) {
       if (side == Side::Device || start == 0 || Memory::isDeviceAddress(start))
         return refuse(cudaErrorInvalidValue, "the pointer is not in a live allocation");
-      pageable = true;
       bytes = pointerTo(start);
       return cudaSuccess;
     }
@@ -46,8 +52,12 @@ struct Box {
     if (!found->holds(start, offset(extent.depth - 1, extent.height - 1) + extent.width))
       return refuse(cudaErrorInvalidValue, "the transfer runs past the end of an allocation");
     bytes = found->at(start);
+    type = typeAt(pointerTo(start));
     return cudaSuccess;
   }
+
+  bool isPageable() const { return type == cudaMemoryTypeUnregistered; }
+  bool isOnHost() const { return isPageable() || type == cudaMemoryTypeHost; }
 };
 
 bool isEmpty(cudaExtent extent) { return !extent.width || !extent.height || !extent.depth; }
@@ -78,46 +88,78 @@ cudaPitchedPtr plane(const void *start, std::size_t pitch, std::size_t height) {
   return {const_cast<void *>(start), pitch, pitch, height};
 }
 
-/// Turns an asynchronous call into its blocking twin.
-cudaError_t wait(cudaError_t submitted) {
-  return submitted == cudaSuccess ? cudaDeviceSynchronize() : submitted;
+/// Replaces the source by a copy of its rows, as CUDA does before it returns.
+std::shared_ptr<std::byte[]> stage(Box &from, cudaExtent extent) {
+  const std::shared_ptr<std::byte[]> buffer(
+      new std::byte[extent.width * extent.height * extent.depth]);
+  const Box original = from;
+  from.bytes = buffer.get();
+  from.pitch = extent.width;
+  from.sliceHeight = extent.height;
+  forEachRow(extent, [&](std::size_t z, std::size_t y) {
+    std::memcpy(from.bytes + from.offset(z, y), original.bytes + original.offset(z, y),
+                extent.width);
+  });
+  return buffer;
+}
+
+cudaError_t copyVolume(const cudaMemcpy3DParms &copy, cudaStream_t handle, bool blocks) {
+  const cudaExtent extent = copy.extent;
+  if (copy.kind > cudaMemcpyDefault)
+    return refuse(cudaErrorInvalidMemcpyDirection, "no such direction");
+  if (isEmpty(extent))
+    return cudaSuccess;
+  const LockedDevice device;
+  const auto [fromSide, toSide] = sidesOf(copy.kind);
+  Box from(copy.srcPtr, copy.srcPos), to(copy.dstPtr, copy.dstPos);
+  if (const cudaError_t error = from.locate(fromSide, extent))
+    return error;
+  if (const cudaError_t error = to.locate(toSide, extent))
+    return error;
+  Stream *stream = nullptr;
+  if (const cudaError_t error = useStream(handle, stream))
+    return error;
+
+  ++device->counts.copies;
+  const bool withinDevice = from.type == cudaMemoryTypeDevice && to.type == cudaMemoryTypeDevice;
+  const bool mustWait = to.isPageable() || (from.isOnHost() && to.isOnHost());
+  const bool waits = blocks ? !withinDevice : mustWait && !stream->capture;
+  const bool stages = from.isPageable() && !waits && !stream->capture;
+  const std::shared_ptr<std::byte[]> staged = stages ? stage(from, extent) : nullptr;
+  device->streams.submit(*stream, [to, from, extent, staged] {
+    forEachRow(extent, [&](std::size_t z, std::size_t y) {
+      std::memmove(to.bytes + to.offset(z, y), from.bytes + from.offset(z, y), extent.width);
+    });
+  });
+  return waits ? cudaStreamSynchronize(handle) : cudaSuccess;
+}
+
+cudaMemcpy3DParms onePlane(void *to, size_t toPitch, const void *from, size_t fromPitch,
+                           size_t width, size_t height, cudaMemcpyKind kind) {
+  return {.srcPtr = plane(from, fromPitch, height),
+          .dstPtr = plane(to, toPitch, height),
+          .extent = {width, height, 1},
+          .kind = kind};
+}
+
+/// Gives `copy` the address of a byte of the symbol.
+template <class Copy> cudaError_t atSymbol(const void *symbol, size_t offset, Copy copy) {
+  void *start = nullptr;
+  if (const cudaError_t error = cudaGetSymbolAddress(&start, symbol))
+    return error;
+  return copy(pointerTo(addressOf(start) + offset));
 }
 
 } // namespace
 
 cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms *copy, cudaStream_t stream) {
-  const cudaExtent extent = copy->extent;
-  if (copy->kind > cudaMemcpyDefault)
-    return refuse(cudaErrorInvalidMemcpyDirection, "no such direction");
-  if (isEmpty(extent))
-    return cudaSuccess;
-  const LockedDevice device;
-  const auto [fromSide, toSide] = sidesOf(copy->kind);
-  Box from(copy->srcPtr, copy->srcPos), to(copy->dstPtr, copy->dstPos);
-  if (const cudaError_t error = from.locate(fromSide, extent))
-    return error;
-  if (const cudaError_t error = to.locate(toSide, extent))
-    return error;
-
-  ++device->counts.copies;
-  const cudaError_t status = submit(stream, [=] {
-    forEachRow(extent, [&](std::size_t z, std::size_t y) {
-      std::memmove(to.bytes + to.offset(z, y), from.bytes + from.offset(z, y), extent.width);
-    });
-  });
-  // The caller may reuse pageable memory as soon as the call returns.
-  if (from.pageable || to.pageable)
-    device->queue.runUntil(device->queue.ticketOf(stream));
-  return status;
+  return copyVolume(*copy, stream, /*blocks=*/false);
 }
 
 cudaError_t cudaMemcpy2DAsync(void *to, size_t toPitch, const void *from, size_t fromPitch,
                               size_t width, size_t height, cudaMemcpyKind kind,
                               cudaStream_t stream) {
-  const cudaMemcpy3DParms copy{.srcPtr = plane(from, fromPitch, height),
-                               .dstPtr = plane(to, toPitch, height),
-                               .extent = {width, height, 1},
-                               .kind = kind};
+  const cudaMemcpy3DParms copy = onePlane(to, toPitch, from, fromPitch, width, height, kind);
   return cudaMemcpy3DAsync(&copy, stream);
 }
 
@@ -128,18 +170,14 @@ cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t count, cudaMemcpy
 
 cudaError_t cudaMemcpyToSymbolAsync(const void *symbol, const void *from, size_t count,
                                     size_t offset, cudaMemcpyKind kind, cudaStream_t stream) {
-  void *to = nullptr;
-  if (const cudaError_t error = cudaGetSymbolAddress(&to, symbol))
-    return error;
-  return cudaMemcpyAsync(pointerTo(addressOf(to) + offset), from, count, kind, stream);
+  return atSymbol(symbol, offset,
+                  [&](void *to) { return cudaMemcpyAsync(to, from, count, kind, stream); });
 }
 
 cudaError_t cudaMemcpyFromSymbolAsync(void *to, const void *symbol, size_t count, size_t offset,
                                       cudaMemcpyKind kind, cudaStream_t stream) {
-  void *from = nullptr;
-  if (const cudaError_t error = cudaGetSymbolAddress(&from, symbol))
-    return error;
-  return cudaMemcpyAsync(to, pointerTo(addressOf(from) + offset), count, kind, stream);
+  return atSymbol(symbol, offset,
+                  [&](void *from) { return cudaMemcpyAsync(to, from, count, kind, stream); });
 }
 
 cudaError_t cudaMemset3DAsync(cudaPitchedPtr volume, int value, cudaExtent extent,
@@ -165,35 +203,42 @@ cudaError_t cudaMemsetAsync(void *to, int value, size_t count, cudaStream_t stre
   return cudaMemset2DAsync(to, count, value, count, 1, stream);
 }
 
-cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms *copy) { return wait(cudaMemcpy3DAsync(copy)); }
+cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms *copy) {
+  return copyVolume(*copy, nullptr, /*blocks=*/true);
+}
 
 cudaError_t cudaMemcpy2D(void *to, size_t toPitch, const void *from, size_t fromPitch, size_t width,
                          size_t height, cudaMemcpyKind kind) {
-  return wait(cudaMemcpy2DAsync(to, toPitch, from, fromPitch, width, height, kind));
+  const cudaMemcpy3DParms copy = onePlane(to, toPitch, from, fromPitch, width, height, kind);
+  return cudaMemcpy3D(&copy);
 }
 
 cudaError_t cudaMemcpy(void *to, const void *from, size_t count, cudaMemcpyKind kind) {
-  return wait(cudaMemcpyAsync(to, from, count, kind));
+  return cudaMemcpy2D(to, count, from, count, count, 1, kind);
 }
 
 cudaError_t cudaMemcpyToSymbol(const void *symbol, const void *from, size_t count, size_t offset,
                                cudaMemcpyKind kind) {
-  return wait(cudaMemcpyToSymbolAsync(symbol, from, count, offset, kind));
+  return atSymbol(symbol, offset, [&](void *to) { return cudaMemcpy(to, from, count, kind); });
 }
 
 cudaError_t cudaMemcpyFromSymbol(void *to, const void *symbol, size_t count, size_t offset,
                                  cudaMemcpyKind kind) {
-  return wait(cudaMemcpyFromSymbolAsync(to, symbol, count, offset, kind));
+  return atSymbol(symbol, offset, [&](void *from) { return cudaMemcpy(to, from, count, kind); });
 }
 
 cudaError_t cudaMemset3D(cudaPitchedPtr volume, int value, cudaExtent extent) {
-  return wait(cudaMemset3DAsync(volume, value, extent));
+  if (const cudaError_t error = cudaMemset3DAsync(volume, value, extent))
+    return error;
+  // It waits only for memory that the host can see.
+  const bool waits = !isEmpty(extent) && typeAt(volume.ptr) != cudaMemoryTypeDevice;
+  return waits ? cudaStreamSynchronize(nullptr) : cudaSuccess;
 }
 
 cudaError_t cudaMemset2D(void *to, size_t pitch, int value, size_t width, size_t height) {
-  return wait(cudaMemset2DAsync(to, pitch, value, width, height));
+  return cudaMemset3D(plane(to, pitch, height), value, {width, height, 1});
 }
 
 cudaError_t cudaMemset(void *to, int value, size_t count) {
-  return wait(cudaMemsetAsync(to, value, count));
+  return cudaMemset2D(to, count, value, count, 1);
 }

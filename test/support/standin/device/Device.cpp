@@ -1,5 +1,7 @@
 #include "device/Device.h"
 
+#include "device/Fault.h"
+
 #include <cstdio>
 #include <cstdlib>
 
@@ -12,6 +14,12 @@ template <class T> T &immortal() {
   return *instance;
 }
 
+std::recursive_mutex &deviceMutex() {
+  if (isHostFunctionThread())
+    fault("a host function calls CUDA");
+  return immortal<std::recursive_mutex>();
+}
+
 [[gnu::destructor]] void printCounts() {
   if (!std::getenv("STANDIN_COUNTS"))
     return;
@@ -22,7 +30,7 @@ template <class T> T &immortal() {
 
 } // namespace
 
-LockedDevice::LockedDevice() : device(immortal<Device>()), lock(immortal<std::recursive_mutex>()) {}
+LockedDevice::LockedDevice() : device(immortal<Device>()), lock(deviceMutex()) {}
 
 cudaError_t &lastError() {
   thread_local cudaError_t error = cudaSuccess;
@@ -34,11 +42,42 @@ cudaError_t refuse(cudaError_t error, const char *reason) {
   return lastError() = error;
 }
 
-cudaError_t submit(cudaStream_t stream, Work work) {
+bool &isHostFunctionThread() {
+  thread_local bool answer = false;
+  return answer;
+}
+
+cudaError_t useStream(cudaStream_t handle, Stream *&stream) {
   const LockedDevice device;
-  if (!device->knows(stream))
+  stream = device->streams.find(handle);
+  if (!stream)
     return refuse(cudaErrorInvalidResourceHandle, "no such stream");
-  device->queue.submit(stream, std::move(work));
+  if (device->streams.isLegacy(*stream) &&
+      device->streams.invalidateCaptures([](const Stream &other) { return other.blocking; }))
+    return refuse(cudaErrorStreamCaptureImplicit, "the legacy stream waits for a captured one");
+  return cudaSuccess;
+}
+
+cudaError_t requireNoStrictCapture() {
+  const cudaStreamCaptureMode mode = threadCaptureMode();
+  const auto forbids = [&](const Stream &stream) {
+    const Capture &capture = *stream.capture;
+    if (mode == cudaStreamCaptureModeRelaxed || capture.mode == cudaStreamCaptureModeRelaxed)
+      return false;
+    return capture.thread == std::this_thread::get_id() ||
+           (mode == cudaStreamCaptureModeGlobal && capture.mode == cudaStreamCaptureModeGlobal);
+  };
+  if (LockedDevice()->streams.invalidateCaptures(forbids))
+    return refuse(cudaErrorStreamCaptureUnsupported, "the mode of a capture forbids this call");
+  return cudaSuccess;
+}
+
+cudaError_t submit(cudaStream_t handle, Work work) {
+  const LockedDevice device;
+  Stream *stream = nullptr;
+  if (const cudaError_t error = useStream(handle, stream))
+    return error;
+  device->streams.submit(*stream, std::move(work));
   return cudaSuccess;
 }
 

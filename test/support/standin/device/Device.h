@@ -3,14 +3,13 @@
 
 #include "Control.h"
 #include "device/Memory.h"
-#include "device/Queue.h"
+#include "device/Streams.h"
 #include "ptx/Module.h"
 
 #include <driver_types.h>
 
 #include <memory>
 #include <mutex>
-#include <set>
 
 namespace standin {
 
@@ -19,12 +18,21 @@ constexpr unsigned maxThreadsPerBlock = 1024;
 constexpr unsigned maxBlockDepth = 64;
 constexpr unsigned maxGridHeight = 65535;
 constexpr std::size_t maxPitch = 0x7fffffff;
+constexpr unsigned maxThreadsPerMultiprocessor = 2048;
+constexpr unsigned maxBlocksPerMultiprocessor = 32;
+/// Few, since programs size their grids by it.
+constexpr unsigned multiprocessors = 1;
+
+struct Event {
+  Queue::Ticket ticket = 0;
+  std::weak_ptr<Capture> capture; ///< A stream that waits for the event joins this.
+};
 
 struct Device {
   Memory memory;
   Queue queue;
-  std::set<cudaStream_t> streams;
-  std::map<cudaEvent_t, Queue::Ticket> events;
+  Streams streams{queue};
+  std::map<cudaEvent_t, Event> events;
 
   std::vector<std::unique_ptr<ptx::Module>> modules;
   /// Keyed by the host objects that stand for them in API calls.
@@ -37,9 +45,6 @@ struct Device {
   std::size_t failingAllocation = 0;
 
   bool admitAllocation() { return ++counts.allocations != failingAllocation; }
-  bool knows(cudaStream_t stream) const {
-    return isDefaultStream(stream) || streams.contains(stream);
-  }
 };
 
 /// Exclusive access to the device, for the length of an API call.
@@ -56,6 +61,16 @@ private:
 /// Records `error` for cudaGetLastError, prints the reason and returns `error`.
 cudaError_t refuse(cudaError_t error, const char *reason);
 cudaError_t &lastError();
+
+/// CUDA must not be called on such a thread.
+bool &isHostFunctionThread();
+
+/// Finds the stream, unless it does not exist or would have to wait for one that is captured.
+cudaError_t useStream(cudaStream_t handle, Stream *&stream);
+
+/// Fails, and invalidates the captures, if any is in progress whose mode forbids this thread to
+/// allocate or release memory.
+cudaError_t requireNoStrictCapture();
 
 /// Queues `work`, unless the stream is invalid.
 cudaError_t submit(cudaStream_t stream, Work work);

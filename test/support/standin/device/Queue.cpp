@@ -1,31 +1,36 @@
 #include "device/Queue.h"
 
+#include <set>
+#include <utility>
+
 namespace standin {
 
-void Queue::submit(cudaStream_t stream, Work work) {
-  if (isCapturing(stream)) {
-    captures[stream].push_back(std::move(work));
-    return;
-  }
-  pending.push_back(std::move(work));
-  lastOfStream[stream] = started + pending.size();
+Queue::Ticket Queue::submit(Work work, std::vector<Ticket> after) {
+  pending[++last] = {std::move(work), std::move(after)};
+  return last;
 }
 
-Queue::Ticket Queue::ticketOf(cudaStream_t stream) const {
-  // The legacy default stream waits for the others.
-  if (isDefaultStream(stream))
-    return started + pending.size();
-  const auto last = lastOfStream.find(stream);
-  return last == lastOfStream.end() ? 0 : last->second;
+void Queue::finish(Ticket ticket) {
+  std::set<Ticket> needed;
+  for (std::vector open{ticket}; !open.empty();) {
+    const Ticket next = open.back();
+    open.pop_back();
+    if (!isDone(next) && needed.insert(next).second)
+      open.insert(open.end(), pending[next].after.begin(), pending[next].after.end());
+  }
+  for (const Ticket next : needed)
+    pending.extract(next).mapped().work();
 }
 
-void Queue::runUntil(Ticket ticket) {
-  while (started < ticket) {
-    const Work work = std::move(pending.front());
-    pending.pop_front();
-    ++started;
-    work();
-  }
+void Queue::finishAll() {
+  while (!pending.empty())
+    pending.extract(pending.begin()).mapped().work();
+}
+
+bool Queue::poll(Ticket ticket) {
+  if (!isDone(ticket) && std::exchange(pending[ticket].polled, true))
+    finish(ticket);
+  return isDone(ticket);
 }
 
 } // namespace standin

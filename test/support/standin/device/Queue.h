@@ -1,11 +1,8 @@
-// Asynchronous work. It runs in the order of submission and as late as CUDA allows, so a program
-// that forgets to wait reads stale data every time.
+// Asynchronous work. An item runs only when the program waits for it or for something that CUDA
+// orders after it, so a program that forgets a wait reads stale data every time.
 #pragma once
 
-#include <driver_types.h>
-
 #include <cstddef>
-#include <deque>
 #include <functional>
 #include <map>
 #include <vector>
@@ -13,32 +10,29 @@
 namespace standin {
 
 using Work = std::function<void()>;
-using Graph = std::vector<Work>;
 
 class Queue {
 public:
-  /// The number of items submitted up to some moment.
+  /// Names an item. Later items have greater tickets, and zero is always done.
   using Ticket = std::size_t;
 
-  void submit(cudaStream_t stream, Work work);
-  Ticket ticketOf(cudaStream_t stream) const;
-  void runUntil(Ticket ticket);
-  void runAll() { runUntil(started + pending.size()); }
-
-  bool isCapturing(cudaStream_t stream) const { return captures.contains(stream); }
-  void beginCapture(cudaStream_t stream) { captures[stream] = {}; }
-  Graph endCapture(cudaStream_t stream) { return std::move(captures.extract(stream).mapped()); }
+  Ticket submit(Work work, std::vector<Ticket> after);
+  bool isDone(Ticket ticket) const { return !pending.contains(ticket); }
+  /// Runs the item and all that it comes after.
+  void finish(Ticket ticket);
+  void finishAll();
+  /// Whether the item is done. It is at the second time of asking, so that a polling loop ends.
+  bool poll(Ticket ticket);
 
 private:
-  std::deque<Work> pending;
-  Ticket started = 0;
-  std::map<cudaStream_t, Ticket> lastOfStream;
-  std::map<cudaStream_t, Graph> captures;
-};
+  struct Item {
+    Work work;
+    std::vector<Ticket> after;
+    bool polled = false;
+  };
 
-/// Whether the handle is one of the names of a default stream.
-inline bool isDefaultStream(cudaStream_t stream) {
-  return !stream || stream == cudaStreamLegacy || stream == cudaStreamPerThread;
-}
+  std::map<Ticket, Item> pending;
+  Ticket last = 0;
+};
 
 } // namespace standin

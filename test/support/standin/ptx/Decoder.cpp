@@ -67,7 +67,10 @@ Action actionOf(std::string_view opcode, const std::vector<Group> &groups) {
       {"brx", Action::BranchTable}, {"call", Action::Call},        {"ret", Action::Return},
       {"exit", Action::Exit},       {"bar", Action::Barrier},      {"barrier", Action::Barrier},
       {"shfl", Action::Warp},       {"vote", Action::Warp},        {"membar", Action::Nothing},
-      {"fence", Action::Nothing},   {"prefetch", Action::Nothing}, {"", Action::Nothing}};
+      {"fence", Action::Nothing},   {"prefetch", Action::Nothing}, {"nanosleep", Action::Nothing},
+      {"", Action::Nothing}};
+  if (opcode == "mov" && groups[1][0].index == clockRegister)
+    return Action::ReadClock;
   if (opcode == "mov" && groups[0].size() > 1)
     return Action::Unpack;
   if (opcode == "mov" && groups[1].size() > 1)
@@ -78,6 +81,7 @@ Action actionOf(std::string_view opcode, const std::vector<Group> &groups) {
 bool hasResult(const Instruction &instruction, const std::vector<Group> &groups) {
   switch (instruction.action) {
   case Action::Compute:
+  case Action::ReadClock:
   case Action::Pack:
   case Action::Unpack:
   case Action::Load:
@@ -138,6 +142,10 @@ Instruction decode(std::string_view name, std::vector<Group> groups) {
     instruction.operation = arithmeticOf(parts, instruction.type);
   if (instruction.action == Action::Atomic)
     instruction.operation = atomicOperationOf(parts, instruction.type);
+  instruction.polls =
+      instruction.has("atom") ||
+      (instruction.action == Action::Load &&
+       (instruction.has("volatile") || instruction.has("acquire") || instruction.has("relaxed")));
 
   if (hasResult(instruction, groups)) {
     instruction.results = groups.front();

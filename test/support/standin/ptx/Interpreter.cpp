@@ -4,6 +4,7 @@
 #include "ptx/Thread.h"
 
 #include <algorithm>
+#include <list>
 #include <span>
 
 namespace standin::ptx {
@@ -76,19 +77,27 @@ bool exchangeWithin(std::span<Thread> warp) {
   return !outcomes.empty();
 }
 
-/// Runs a warp until each of its lanes has ended or reached a barrier.
-void runWarp(std::span<Thread> warp) {
+/// Runs a warp until each of its lanes has ended or reached a barrier. False if one paused first.
+bool runWarp(std::span<Thread> warp) {
   do {
     for (Thread &thread : warp)
       thread.run();
+    if (std::ranges::any_of(warp, &Thread::canRun))
+      return false;
   } while (exchangeWithin(warp));
+  return true;
 }
 
-void runBlock(std::span<Thread> threads) {
+/// Runs a block to its end. False if a thread paused first.
+bool runBlock(std::span<Thread> threads) {
   bool atBarrier = true;
   while (atBarrier) {
+    bool arrived = true;
     for (std::size_t first = 0; first < threads.size(); first += warpLanes)
-      runWarp(threads.subspan(first, std::min<std::size_t>(warpLanes, threads.size() - first)));
+      arrived &=
+          runWarp(threads.subspan(first, std::min<std::size_t>(warpLanes, threads.size() - first)));
+    if (!arrived)
+      return false;
     atBarrier = false;
     for (Thread &thread : threads) {
       if (thread.waitingAt()) {
@@ -97,6 +106,7 @@ void runBlock(std::span<Thread> threads) {
       }
     }
   }
+  return true;
 }
 
 template <class Action> void forEachIndex(dim3 extent, Action action) {
@@ -106,21 +116,48 @@ template <class Action> void forEachIndex(dim3 extent, Action action) {
         action(uint3{x, y, z});
 }
 
+/// A block with its threads, which refer to it.
+struct Resident {
+  Resident(const Launch &launch, Memory &memory, Address workspace)
+      : block{launch, memory, workspace} {
+    forEachIndex(launch.block, [&](uint3 index) {
+      threads.emplace_back(block, index, threads.size() % warpLanes);
+    });
+  }
+
+  void start(uint3 index) {
+    block.index = index;
+    block.staticShared.assign(block.launch.kernel->module->sharedBytes, garbage);
+    block.dynamicShared.assign(block.launch.dynamicSharedBytes, garbage);
+    for (Thread &thread : threads)
+      thread.start();
+  }
+
+  Block block;
+  std::vector<Thread> threads;
+};
+
+void runTogether(const Launch &launch, Memory &memory) {
+  // The size and the barrier that cooperative_groups expects of the driver.
+  const Address workspace = memory.allocate(Origin::Variable, 2 * sizeof(unsigned))->start;
+  std::list<Resident> running;
+  forEachIndex(launch.grid,
+               [&](uint3 index) { running.emplace_back(launch, memory, workspace).start(index); });
+  while (!running.empty())
+    for (auto next = running.begin(); next != running.end();)
+      next = runBlock(next->threads) ? running.erase(next) : std::next(next);
+  memory.release(Origin::Variable, workspace);
+}
+
 } // namespace
 
 void run(const Launch &launch, Memory &memory) {
-  Block block{launch, memory};
-  std::vector<Thread> threads;
-  forEachIndex(launch.block, [&](uint3 index) {
-    threads.emplace_back(block, index, threads.size() % warpLanes);
-  });
+  if (launch.cooperative)
+    return runTogether(launch, memory);
+  Resident resident(launch, memory, 0);
   forEachIndex(launch.grid, [&](uint3 index) {
-    block.index = index;
-    block.staticShared.assign(launch.kernel->module->sharedBytes, garbage);
-    block.dynamicShared.assign(launch.dynamicSharedBytes, garbage);
-    for (Thread &thread : threads)
-      thread.start();
-    runBlock(threads);
+    resident.start(index);
+    runBlock(resident.threads);
   });
 }
 

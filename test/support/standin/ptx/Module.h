@@ -31,11 +31,13 @@ constexpr Address windowOf(Space space) { return static_cast<Address>(space) << 
 constexpr Address dynamicSharedOffset = Address{1} << 28;
 
 /// The first registers of every function. The interpreter fills them on entry.
-constexpr std::array<std::string_view, 16> fixedRegisters{
+constexpr std::array<std::string_view, 18> fixedRegisters{
     "zero",      "frame",     "%tid.x",   "%tid.y",   "%tid.z",   "%ntid.x",
     "%ntid.y",   "%ntid.z",   "%ctaid.x", "%ctaid.y", "%ctaid.z", "%nctaid.x",
-    "%nctaid.y", "%nctaid.z", "%laneid",  "WARP_SZ"};
+    "%nctaid.y", "%nctaid.z", "%laneid",  "WARP_SZ",  "%envreg1", "%envreg2"};
 constexpr unsigned zeroRegister = 0, frameRegister = 1;
+/// The register that %clock, %clock64 and %globaltimer name. It follows the fixed ones.
+constexpr unsigned clockRegister = fixedRegisters.size();
 
 /// A register plus a constant, which covers immediates, addresses and variables too.
 struct Operand {
@@ -45,6 +47,7 @@ struct Operand {
 
 enum class Action {
   Compute,
+  ReadClock,
   Pack,
   Unpack,
   Load,
@@ -73,6 +76,8 @@ struct Instruction {
   Type resultType;               ///< The first.
   Space space = Space::Generic;
   int rounding = 0; ///< An FE_ mode.
+  /// Whether a loop may wait in this instruction for another thread's store.
+  bool polls = false;
   Operand guard{.offset = 1};
   std::vector<Operand> results, inputs;
 

@@ -121,6 +121,7 @@ private:
     localNames.clear();
     for (const std::string_view name : fixedRegisters)
       addRegister(name);
+    localNames["%clock64"] = localNames["%globaltimer"] = addRegister("%clock");
 
     if (tokens.accept("(")) {
       function.result = parseFrameVariable();

@@ -24,6 +24,12 @@ Bits bitsAt(const std::byte *bytes, Type type) {
   return integerFrom(bits, type);
 }
 
+/// Each reading is about 10 ms later, so that a loop that spins on it soon ends.
+Bits readClock() {
+  static Bits cycles = 0;
+  return cycles += Bits{1} << 24;
+}
+
 std::string hexadecimal(Address address) {
   std::ostringstream text;
   text << std::showbase << std::hex << address;
@@ -40,11 +46,13 @@ void Thread::start() {
 }
 
 void Thread::run() {
-  while (!frames.empty() && !waiting) {
+  while (canRun()) {
     Frame &frame = frames.back();
     const Instruction &instruction = frame.function->code[frame.next++];
     if (read(instruction.guard) & 1)
       execute(instruction);
+    if (instruction.polls && block.launch.cooperative)
+      return;
   }
 }
 
@@ -87,6 +95,8 @@ void Thread::execute(const Instruction &instruction) {
   switch (instruction.action) {
   case Action::Compute:
     return compute(instruction);
+  case Action::ReadClock:
+    return write(instruction.results[0], readClock());
   case Action::Pack:
     return pack(instruction);
   case Action::Unpack:
@@ -213,10 +223,24 @@ void Thread::enter(const Function &function) {
   current = &registers[frame.firstRegister];
 
   const dim3 threads = block.launch.block, blocks = block.launch.grid;
-  const std::array<Bits, fixedRegisters.size()> fixed{
-      0,         frame.firstByte, index.x,       index.y,       index.z,       threads.x,
-      threads.y, threads.z,       block.index.x, block.index.y, block.index.z, blocks.x,
-      blocks.y,  blocks.z,        lane,          warpLanes};
+  const std::array<Bits, fixedRegisters.size()> fixed{0,
+                                                      frame.firstByte,
+                                                      index.x,
+                                                      index.y,
+                                                      index.z,
+                                                      threads.x,
+                                                      threads.y,
+                                                      threads.z,
+                                                      block.index.x,
+                                                      block.index.y,
+                                                      block.index.z,
+                                                      blocks.x,
+                                                      blocks.y,
+                                                      blocks.z,
+                                                      lane,
+                                                      warpLanes,
+                                                      block.workspace >> 32,
+                                                      block.workspace};
   std::ranges::copy(fixed, current);
 }
 

@@ -10,6 +10,8 @@ constexpr unsigned warpLanes = 32;
 struct Block {
   const Launch &launch;
   Memory &memory;
+  /// Where the blocks of a cooperative launch meet, or zero.
+  Address workspace = 0;
   uint3 index{};
   std::vector<std::byte> staticShared, dynamicShared;
 };
@@ -21,6 +23,8 @@ public:
   void start();
   /// Runs until the thread ends or has to wait for others.
   void run();
+  /// Whether it stopped only to let the other blocks of a cooperative launch run.
+  bool canRun() const { return !frames.empty() && !waiting; }
   /// The barrier or warp instruction that holds the thread up, if any.
   const Instruction *waitingAt() const { return waiting; }
   void resume(const std::array<Bits, 2> &results);
