@@ -4,6 +4,7 @@ import argparse
 import re
 import shutil
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 from harness.cuda_run import split_at_dashes
@@ -11,6 +12,8 @@ from harness.rewrite import (
     Execution,
     Rewrite,
     Workspace,
+    contents,
+    is_refusal,
     require_no_new_warning,
     require_same_output,
     text_of,
@@ -18,6 +21,7 @@ from harness.rewrite import (
 from harness.toolchain import CheckError, Toolchain, call, require_success
 
 PREFIXES = ("CHECK", "DIAG", "REPORT", "OUTPUT", "COUNTS")
+LATER = b"//later: "
 
 
 def directive(*prefixes: str) -> re.Pattern[str]:
@@ -58,6 +62,37 @@ def run_rewritten(expectation: str, space: Workspace, flags: list[str]) -> Execu
     return after
 
 
+def compare_with_flag(expectation: str, space: Workspace, flag: str) -> None:
+    """The rewritten program may refuse a flag that the tool did not see, by a static_assert."""
+    try:
+        run_rewritten(expectation, space, [flag])
+    except CheckError as error:
+        if not is_refusal(str(error)):
+            raise
+        # The assertion must not be the program's own.
+        space.build(space.original, [flag])
+
+
+def compare_after_later_edit(space: Workspace) -> None:
+    """Once edited, the rewritten program must be right, fail to build, or stop."""
+    edited = replace(space, home=space.home / "later")
+    marks = []
+    for version in (space.original, space.rewritten):
+        files = contents(version)
+        marks.append(sum(text.count(LATER) for text in files.values()))
+        lay_out([version], edited.home / version.name)
+        for path, text in files.items():
+            (edited.home / version.name / path).write_bytes(text.replace(LATER, b""))
+    if marks[0] != marks[1]:
+        raise CheckError("a comment that marks a later edit is gone")
+    before = edited.execute(edited.original)
+    try:
+        after = edited.execute(edited.rewritten)
+    except CheckError:
+        return
+    require_same_output(before, after)
+
+
 def require_original_fails(space: Workspace, repaired: Execution) -> None:
     try:
         original = Execution.of([space.original.with_suffix(".exe")])
@@ -65,6 +100,22 @@ def require_original_fails(space: Workspace, repaired: Execution) -> None:
         return
     if original.output == repaired.output:
         raise CheckError("the original program works as well as the repaired one")
+
+
+def run_all(args: argparse.Namespace, space: Workspace) -> dict[str, str]:
+    """Makes every comparison that the test asks for. Returns texts for FileCheck."""
+    execution = run_rewritten(args.expectation, space, [])
+    texts = {"OUTPUT": execution.output}
+    if not space.toolchain.on_gpu:
+        texts["COUNTS"] = execution.counts
+        # This runs the original's latest build, so it comes before those with other flags.
+        if args.original_fails:
+            require_original_fails(space, execution)
+    for flag in args.also_with:
+        compare_with_flag(args.expectation, space, flag)
+    if any(LATER in text for text in contents(space.original).values()):
+        compare_after_later_edit(space)
+    return texts
 
 
 def file_check(test: Path, home: Path, texts: dict[str, str]) -> None:
@@ -104,6 +155,11 @@ def main() -> None:
         action="store_true",
         help="for a repair: show that the stand-in catches the original",
     )
+    parser.add_argument(
+        "--runs-on-gpu",
+        action="store_true",
+        help="the stand-in cannot run the program: there, only check the text and the report",
+    )
     words, flags = split_at_dashes(sys.argv[1:])
     args, options = parser.parse_known_intermixed_args(words)
 
@@ -112,20 +168,13 @@ def main() -> None:
     lay_out(args.inputs, space.original)
     rewrite = space.rewrite()
     require_outcome(args.expectation, rewrite, changed=space.changed)
-    execution = run_rewritten(args.expectation, space, [])
-    for flag in args.also_with:
-        run_rewritten(args.expectation, space, [flag])
-
     texts = {
         "CHECK": text_of(space.rewritten),
         "DIAG": rewrite.diagnostics,
         "REPORT": "".join(f"{array}\n" for array in rewrite.arrays),
-        "OUTPUT": execution.output,
     }
-    if not space.toolchain.on_gpu:
-        texts["COUNTS"] = execution.counts
-        if args.original_fails:
-            require_original_fails(space, execution)
+    if space.toolchain.on_gpu or not args.runs_on_gpu:
+        texts |= run_all(args, space)
     file_check(args.test.resolve(), space.home, texts)
 
 

@@ -22,6 +22,7 @@ FINDING = re.compile(r"warning: .*(\[flatten-.*\])")
 # The flag or number that ends or starts a warning of GCC or nvcc.
 WARNING_KIND = re.compile(r"warning(?: (#\d+-D)|: .*?(\[-W.*\])?$)", re.MULTILINE)
 RUN_ENVIRONMENT = {"STANDIN_COUNTS": "1", "ASAN_OPTIONS": "detect_leaks=0"}
+COMPILER_ERROR = re.compile(r"\berror(?: #\S+)?: (.*)")
 STANDIN_COUNTS = re.compile(r"stand-in: allocations=.*")
 
 
@@ -76,10 +77,6 @@ class Execution:
         require_success(f"the {program.stem} program fails", done)
         return Execution(warnings, done.stdout, "".join(STANDIN_COUNTS.findall(done.stderr)))
 
-    @property
-    def live_allocations(self) -> int:
-        return sum(int(count) for count in re.findall(r"live=(\d+)", self.counts))
-
 
 def contents(folder: Path) -> dict[Path, bytes]:
     files = sorted(file for file in folder.rglob("*") if file.is_file())
@@ -92,6 +89,12 @@ def text_of(folder: Path) -> str:
 
 def difference(before: str, after: str) -> str:
     return "\n".join(difflib.unified_diff(before.splitlines(), after.splitlines(), lineterm=""))
+
+
+def is_refusal(diagnostics: str) -> bool:
+    """Whether a build failed on static_asserts alone."""
+    errors = COMPILER_ERROR.findall(diagnostics)
+    return bool(errors) and all(error.startswith("static assertion") for error in errors)
 
 
 def require_same_output(before: Execution, after: Execution) -> None:
@@ -125,11 +128,11 @@ class Workspace:
     def changed(self) -> bool:
         return contents(self.rewritten) != contents(self.original)
 
-    def rewrite(self) -> Rewrite:
+    def rewrite(self, *, twice: bool = True) -> Rewrite:
         """Fills rewritten/, and checks that a second rewrite would change nothing."""
         report = self.home / "report.json"
         diagnostics = self._rewrite_copy(self.original, self.rewritten, [f"--report={report}"])
-        if self.changed:
+        if twice and self.changed:
             again = self.home / "again"
             self._rewrite_copy(self.rewritten, again, [])
             if contents(again) != contents(self.rewritten):

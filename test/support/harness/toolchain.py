@@ -50,6 +50,8 @@ def sources_in(folder: Path) -> list[Path]:
 @dataclass(frozen=True)
 class Toolchain:
     build: Path
+    prefix: Path
+    """Holds the tool and the runtime, in bin/, include/ and lib/."""
     nvcc: Path
     launcher: Sequence[str]
     on_gpu: bool
@@ -66,6 +68,7 @@ class Toolchain:
         found = parser["toolchain"]
         return Toolchain(
             Path(found["build"]),
+            Path(found["build"]),
             Path(found["nvcc"]),
             found["launcher"].replace(";", " ").split(),
             parser.getboolean("toolchain", "on_gpu"),
@@ -73,7 +76,7 @@ class Toolchain:
 
     @property
     def rewriter(self) -> Path:
-        return self.build / "bin/flatten-rewrite"
+        return self.prefix / "bin/flatten-rewrite"
 
     @property
     def target_flags(self) -> list[str]:
@@ -92,13 +95,13 @@ class Toolchain:
         self, folder: Path, sources: Sequence[Path], flags: Sequence[str], program: Path
     ) -> str:
         """Links `sources`, which are relative to `folder`, with the runtime. Returns warnings."""
-        nvcc: Command = [self.nvcc, *self.target_flags, f"-I{self.build}/include", *flags]
+        nvcc: Command = [self.nvcc, *self.target_flags, f"-I{self.prefix}/include", *flags]
         objects = [Path(f"{program}.{number}.o") for number in range(len(sources))]
         warnings = ""
         for source, output in zip(sources, objects, strict=True):
             done = call([*self.launcher, *nvcc, "-c", source, "-o", output], folder)
             warnings += require_success("does not compile", done).stderr
-        libraries = [f"-L{self.build}/lib", "-lflatten", *self.device_libraries]
+        libraries = [f"-L{self.prefix}/lib", "-lflatten", *self.device_libraries]
         link = [*nvcc, "--no-device-link", *objects, *libraries, "-o", program]
         require_success("does not link", call(link, folder))
         return warnings

@@ -19,17 +19,24 @@ class Choices:
     free: frozenset[str] | None = None
     """If given, every other decision is plain."""
     scope: str = ""
+    calm: float = 0.0
+    """The share of decisions that are plain whatever their own odds."""
     varied: dict[str, str] = field(default_factory=dict)
     """The decisions made so far that did not take their first option."""
 
     def within(self, scope: str) -> "Choices":
         return replace(self, scope=f"{self.scope}{scope}.")
 
+    def with_calm(self, calm: float) -> "Choices":
+        return replace(self, calm=calm)
+
     def pick(self, name: str, options: Sequence[T], plain_share: float = 0.0) -> T:
         """Takes the first option in `plain_share` of all programs, and any option in the rest."""
         name = self.scope + name
         dice = random.Random(f"{self.seed} {name}")
-        if (self.free is not None and name not in self.free) or dice.random() < plain_share:
+        if self.free is not None and name not in self.free:
+            return options[0]
+        if dice.random() < plain_share or (self.calm and dice.random() < self.calm):
             return options[0]
         option = dice.choice(options)
         if option != options[0]:

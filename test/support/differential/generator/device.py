@@ -2,9 +2,12 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from dataclasses import replace
 
+from differential.generator.hazards import Place, Target
 from differential.generator.host import HeapRows, Host, RowAction
 from differential.generator.program import Pointer, Scope
+from differential.generator.routes import Subject
 from differential.generator.shape import Indices, Lines, Shape, subscript
 
 COUNTED = """\
@@ -19,7 +22,7 @@ class Device(ABC):
 
     def __init__(self, scope: Scope, name: str) -> None:
         self.scope, self.style, self.shape = scope, scope.style, scope.shape
-        self.choices = scope.choices
+        self.choices, self.hazards = scope.choices, scope.hazards
         self.name = name
         self.pointers = self.declare()
         """What the kernels receive, and then whatever else the host keeps."""
@@ -57,31 +60,62 @@ class Device(ABC):
     def each_row(self, action: RowAction) -> Lines:
         return self.rows(self.shape, action, *self.expressions)
 
+    def targets(self, table: str) -> list[Target]:
+        """For hazards, once the array holds values."""
+        subject = Subject.pointer(table, self.shape.pointer(self.table.depth))
+        target = Target(subject, on_host=self.managed, on_device=True, managed=self.managed)
+        return [target] * (self.table.depth > 1)
+
     def allocate(self) -> Lines:
-        return self.step("allocate", lambda s, *p: self.allocation(s, None, *p), assigns=True)
+        def body(shape: Shape, *pointers: str) -> Lines:
+            place = Place("allocate", roomy=True)
+            return self.hazards.in_loops(
+                place, shape, lambda inner: self.allocation(inner, None, *pointers)
+            )
+
+        return self.step("allocate", body, assigns=True)
 
     def release(self) -> Lines:
-        return self.step("release", self.deallocation)
+        def body(shape: Shape, *pointers: str) -> Lines:
+            readable = [target for target in self.targets(pointers[0]) if target.on_host]
+            place = Place("release", [replace(t, on_device=False, only="before") for t in readable])
+            return self.hazards.in_loops(
+                place, shape, lambda inner: self.deallocation(inner, *pointers)
+            )
+
+        return self.step("release", body)
 
     def allocate_from(self, host: Host) -> Lines:
         if not self.choices.chance("upload-while-allocating", 0.4):
             return self.allocate() + self.transfer(host, "up")
 
-        def upload(indices: Indices, row: str) -> Lines:
-            return self.copy_row(self.shape, indices, row, host.row(indices), "up")
+        def loops(shape: Shape) -> Lines:
+            def upload(indices: Indices, row: str) -> Lines:
+                return self.copy_row(shape, indices, row, host.row(indices), "up")
 
-        return self.allocation(self.shape, upload, *self.expressions)
+            return self.allocation(shape, upload, *self.expressions)
+
+        name = "upload" if "upload" in self.hazards.places else "allocate"
+        return self.hazards.in_loops(Place(name, [host.target()]), self.shape, loops)
 
     def transfer(self, host: Host, way: str) -> Lines:
-        def from_table(shape: Shape, table: str, *pointers: str) -> Lines:
-            def copy(indices: Indices, row: str) -> Lines:
-                return self.copy_row(shape, indices, row, subscript(table, indices), way)
+        def body(shape: Shape, table: str, *pointers: str) -> Lines:
+            def loops(inner: Shape) -> Lines:
+                def copy(indices: Indices, row: str) -> Lines:
+                    own = host.row(indices) if table == host.array else subscript(table, indices)
+                    return self.copy_row(inner, indices, row, own, way)
 
-            return self.rows(shape, copy, *pointers)
+                return self.rows(inner, copy, *pointers)
+
+            targets = self.targets(pointers[0])
+            if way == "up":
+                targets = [replace(target, on_host=False, only="after") for target in targets]
+            place = Place(f"{way}load", [host.target(table), *targets], optional=way == "down")
+            return self.hazards.in_loops(place, shape, loops)
 
         if isinstance(host, HeapRows) and self.fits_helpers:
-            return self.scope.step(f"{way}load", host.pointers + self.pointers, from_table)
-        return self.each_row(lambda i, row: self.copy_row(self.shape, i, row, host.row(i), way))
+            return self.scope.step(f"{way}load", host.pointers + self.pointers, body)
+        return body(self.shape, host.array, *self.expressions)
 
     def copy_row(self, shape: Shape, at: Indices, device: str, host: str, way: str) -> Lines:
         target, source = (device, host) if way == "up" else (host, device)
@@ -96,6 +130,9 @@ class Device(ABC):
             count = f"counted({count})"
         function = "cudaMallocManaged" if self.managed else "cudaMalloc"
         return self.style.cuda_allocate(function, target, count, entry)
+
+    def free_row(self, _: Indices, row: str) -> Lines:
+        return self.hazards.freed(row, self.cuda_free)
 
     def cuda_free(self, block: str) -> Lines:
         return self.style.checked(f"cudaFree({block})")

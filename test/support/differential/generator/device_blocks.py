@@ -1,8 +1,11 @@
 """Device arrays whose cells lie in one allocation."""
 
+from differential.generator import flow
 from differential.generator.device import Device
+from differential.generator.hazards import Place
 from differential.generator.host import Host, RowAction
 from differential.generator.program import Pointer
+from differential.generator.routes import Deed, Subject
 from differential.generator.shape import Indices, Lines, Shape, subscript
 
 
@@ -44,7 +47,9 @@ class Flat(Device):
             cells = [f"packed[{shape.offset(indices)}]", subscript(host.array, indices)]
             return [" = ".join(cells if way == "up" else cells[::-1]) + ";"]
 
-        loops, copy = style.nest(shape, shape.rank, move), self._copy_block("packed", way)
+        place = Place(f"{way}load", [host.target()], optional=way == "down")
+        loops = self.hazards.in_loops(place, shape, lambda s: style.nest(s, s.rank, move))
+        copy = self._copy_block("packed", way)
         buffer = f"{shape.pointer(1)}packed = {style.heap_block(shape.cells, shape.element)};"
         steps = loops + copy if way == "up" else copy + loops
         return style.braced("", [buffer, *steps, *style.heap_release("packed")])
@@ -68,6 +73,8 @@ class TableOverBlock(Flat):
         count, entry = shape.length([]), shape.entry([])
 
         def point(rows: str) -> Lines:
+            if "table-made" in self.hazards.places:
+                return self._carve(shape, rows, pointers[-1])
             return self.rows(shape, lambda i, row: [f"{subscript(rows, i)} = {row};"], *pointers)
 
         lines = super().allocation(shape, per_row, *pointers)
@@ -83,3 +90,12 @@ class TableOverBlock(Flat):
         staged = [f"{entry}*starts = {self.style.heap_block(count, entry)};", *point("starts")]
         staged += self.style.copy(table, "starts", count, entry, "up")
         return lines + self.style.braced("", staged + self.style.heap_release("starts"))
+
+    def _carve(self, shape: Shape, rows: str, block: str) -> Lines:
+        """Points the rows at a cursor, which moves on by some route."""
+        route, kind = self.hazards.host_route("table-made"), self.shape.pointer(1)
+        self.hazards.note("table-made", "cursor", route)
+        deed = Deed(Subject.variable("cursor", kind), lambda c, at: [f"{c} += {at[0]};"], kind)
+        body = [f"{rows}[i] = cursor;", *route.run(deed, [shape.extents[1]])]
+        loop = route.enclose(flow.loop(self.style, "for", shape.extents[0], body))
+        return self.style.braced("", [f"{kind}cursor = {block};", *loop])

@@ -32,10 +32,11 @@ class ManagedRows(Device):
         return lines + self.style.braced("", [alias, *rest(self.shape, "alias")])
 
     def allocation(self, shape: Shape, per_row: RowAction | None, *pointers: str) -> Lines:
-        return allocate_tree(self.style, shape, pointers[0], self.cuda_allocate, per_row)
+        allocate, filling = self.cuda_allocate, self.hazards.while_empty
+        return allocate_tree(self.style, shape, pointers[0], allocate, per_row, filling=filling)
 
     def deallocation(self, shape: Shape, *pointers: str) -> Lines:
-        return release_tree(self.style, shape, pointers[0], self.cuda_free)
+        return release_tree(self.scope, shape, pointers[0], self.cuda_free)
 
     def rows(self, shape: Shape, action: RowAction, *pointers: str) -> Lines:
         return self.style.nest(
@@ -83,9 +84,7 @@ class ForgottenRows(Device):
         return level([], pointers[0])
 
     def deallocation(self, shape: Shape, *pointers: str) -> Lines:
-        return self._walk(
-            shape, [], pointers[0], lambda _, row: self.cuda_free(row), self.cuda_free
-        )
+        return self._walk(shape, [], pointers[0], self.free_row, self.cuda_free)
 
     def rows(self, shape: Shape, action: RowAction, *pointers: str) -> Lines:
         return self._walk(shape, [], pointers[0], action, lambda _: [])
@@ -151,11 +150,12 @@ class StagedRows(Device):
         elif self.staging == "vector":
             lines.insert(0, f"{staging}.resize({count});")
             staging += ".data()"
-        return lines + self.style.copy(table, staging, count, entry, "up")
+        upload = self.style.copy(table, staging, count, entry, "up")
+        return lines + self.hazards.while_empty(table, upload)
 
     def deallocation(self, shape: Shape, *pointers: str) -> Lines:
         table, staging = pointers
-        lines = self.rows(shape, lambda _, row: self.cuda_free(row), *pointers)
+        lines = self.rows(shape, self.free_row, *pointers)
         lines += self.cuda_free(table)
         return lines + (self.style.heap_release(staging) if self.staging == "heap" else [])
 

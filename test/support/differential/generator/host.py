@@ -1,8 +1,11 @@
 """The ways to keep an array on the host."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
+from differential.generator.hazards import Place, Target
 from differential.generator.program import Pointer, Scope
+from differential.generator.routes import Subject
 from differential.generator.shape import Indices, Lines, Shape, subscript
 from differential.generator.style import Style
 
@@ -19,23 +22,29 @@ def allocate_tree(
     allocate: Allocator,
     per_row: RowAction | None = None,
     outer: Indices = (),
+    filling: Callable[[str, Lines], Lines] = lambda _, lines: lines,
 ) -> Lines:
-    """Allocates a table that the host can write, and every table and row below it."""
+    """Allocates a table that the host can write, and every table and row below it.
+
+    `filling` may add to the statements that fill the top table.
+    """
 
     def level(at: Indices) -> Lines:
         target = subscript(table, at)
         lines = allocate(target, shape.length(at), shape.entry(at))
         if len(at) < shape.rank - 1:
-            return lines + style.below(shape, at, level)
+            below = style.below(shape, at, level)
+            return lines + (below if at else filling(table, below))
         return lines + (per_row(at, target) if per_row else [])
 
     return level(outer)
 
 
-def release_tree(style: Style, shape: Shape, table: str, release: Callable[[str], Lines]) -> Lines:
+def release_tree(scope: Scope, shape: Shape, table: str, release: Callable[[str], Lines]) -> Lines:
     def level(outer: Indices) -> Lines:
-        inner = style.below(shape, outer, level) if len(outer) < shape.rank - 1 else []
-        return inner + release(subscript(table, outer))
+        if len(outer) == shape.rank - 1:
+            return scope.hazards.freed(subscript(table, outer), release)
+        return scope.style.below(shape, outer, level) + release(subscript(table, outer))
 
     return level([])
 
@@ -49,6 +58,12 @@ class Host:
 
     def declare(self, name: str) -> str:
         return self.scope.declare(self.shape.pointer(0), name, subscript("", self.shape.extents))
+
+    def target(self, array: str = "") -> Target:
+        """For hazards. `array` is its name in a helper."""
+        name = f"Cells{self.scope.tag}"
+        self.style.define(f"typedef {self.shape.pointer(0)}{subscript(name, self.shape.extents)};")
+        return Target(Subject.variable(array or self.array, f"{name} "))
 
     def allocate(self, per_row: RowAction | None) -> Lines:
         return self.each_row(per_row) if per_row else []
@@ -68,9 +83,15 @@ class Host:
 
 
 class NestedVectors(Host):
+    @property
+    def kind(self) -> str:
+        return f"{'std::vector<' * self.shape.rank}{self.shape.element}{'>' * self.shape.rank} "
+
     def declare(self, name: str) -> str:
-        rank = self.shape.rank
-        return self.scope.declare(f"{'std::vector<' * rank}{self.shape.element}{'>' * rank} ", name)
+        return self.scope.declare(self.kind, name)
+
+    def target(self, array: str = "") -> Target:
+        return Target(Subject.variable(array or self.array, self.kind))
 
     def allocate(self, per_row: RowAction | None) -> Lines:
         def resize(target: str, count: str, _entry: str) -> Lines:
@@ -95,6 +116,15 @@ class HeapRows(Host):
     def pointers(self) -> list[Pointer]:
         return [Pointer(self.array, self.shape.rank, "a")]
 
+    def target(self, array: str = "") -> Target:
+        def renew(row: str, length: str) -> Lines:
+            element = self.shape.element
+            lines = self.release_block(row) + self.allocate_block(row, length, element)
+            return [*lines, f"memset({row}, 0, {self.style.size(length, element)});"]
+
+        subject = Subject.pointer(array or self.array, self.shape.pointer(self.shape.rank))
+        return Target(subject, renew=renew if type(self) is HeapRows else None)
+
     def allocate_block(self, target: str, count: str, entry: str) -> Lines:
         return [f"{target} = {self.style.heap_block(count, entry)};"]
 
@@ -103,7 +133,11 @@ class HeapRows(Host):
 
     def allocate(self, per_row: RowAction | None) -> Lines:
         def tree(shape: Shape, table: str, fused: RowAction | None = None) -> Lines:
-            return allocate_tree(self.style, shape, table, self.allocate_block, fused)
+            def loops(inner: Shape) -> Lines:
+                allocate, filling = self.allocate_block, self.scope.hazards.while_empty
+                return allocate_tree(self.style, inner, table, allocate, fused, filling=filling)
+
+            return self.scope.hazards.in_loops(Place("create", roomy=True), shape, loops)
 
         if self.scope.choices.chance("fill-while-allocating", 0.3):
             return tree(self.shape, self.array, per_row)
@@ -112,7 +146,11 @@ class HeapRows(Host):
 
     def release(self) -> Lines:
         def tree(shape: Shape, table: str) -> Lines:
-            return release_tree(self.style, shape, table, self.release_block)
+            return self.scope.hazards.in_loops(
+                Place("destroy", [replace(self.target(table), only="before")]),
+                shape,
+                lambda inner: release_tree(self.scope, inner, table, self.release_block),
+            )
 
         return self.scope.step("destroy", self.pointers, tree)
 

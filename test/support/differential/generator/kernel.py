@@ -7,13 +7,12 @@ from differential.generator.program import Pointer, Scope
 from differential.generator.shape import (
     EXTENT_PARAMETERS,
     INDEX_NAMES,
+    MODULUS,
     Indices,
     Lines,
     subscript,
 )
 
-MODULUS = 97
-"""Every value is a whole number below this, so that each element type holds it exactly."""
 THREAD_X = "blockIdx.x * blockDim.x + threadIdx.x"
 THREAD_Y = "blockIdx.y * blockDim.y + threadIdx.y"
 

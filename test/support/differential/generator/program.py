@@ -5,10 +5,19 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from differential.generator.choices import Choices
+from differential.generator.hazards import Hazards
 from differential.generator.shape import EXTENT_PARAMETERS, Lines, Shape
 from differential.generator.style import Style
 
 HEADERS = ("algorithm", "cstdio", "cstdlib", "cstring", "utility", "vector")
+HAZARD_HEADERS = ("functional", "list", "pthread.h", "semaphore.h", "thread", "type_traits")
+"""All or none of them are included, so that programs share the tool's precompiled headers."""
+
+
+@dataclass(frozen=True)
+class Features:
+    hazards: bool = True
+    other_constants: bool = False
 
 
 @dataclass(frozen=True)
@@ -21,16 +30,20 @@ class Pointer:
 
 
 class Program:
-    def __init__(self, choices: Choices) -> None:
-        self.choices = choices
-        self.style = Style(choices.within("style"))
+    def __init__(self, choices: Choices, features: Features) -> None:
+        self.hazardous = features.hazards and choices.pick("hazardous", [False, True, True, True])
+        # A hazard shows only where the tool dares much, and it dares most in plain programs.
+        self.choices = choices.with_calm(0.5 * self.hazardous)
+        self.style = Style(self.choices.within("style"), other_constants=features.other_constants)
+        self.hazards: list[str] = []
+        """Each as `place/deed route`."""
         self.helpers: dict[str, str] = {}
         """The name of each helper by its text, so that arrays share the helpers that they can."""
         self.prototypes: Lines = []
         self.helper_code: Lines = []
         self.main_code: Lines = []
         self.flattenable = True
-        """Whether nothing in the program is a reason to keep a table on the device."""
+        """Whether nothing but its hazards is a reason to keep a table on the device."""
 
     def add(self, head: str, body: Lines) -> None:
         self.main_code += [*self.style.braced(head, body), ""]
@@ -52,11 +65,12 @@ class Program:
         return self.helpers[text]
 
     def files(self) -> dict[str, str]:
-        common = [*(f"#include <{header}>" for header in HEADERS), ""]
-        common += [*self.style.definitions, *self.prototypes, ""]
-        files = {"main.cu": common + self.helper_code + self.main_code}
+        headers = HEADERS + HAZARD_HEADERS * bool(self.hazards)
+        system = [*(f"#include <{header}>" for header in headers), ""]
+        common = [*self.style.definitions, *self.prototypes, ""]
+        files = {"main.cu": system + common + self.helper_code + self.main_code}
         if self.helper_code and self.choices.chance("several-files", 0.2):
-            include = ['#include "common.h"', ""]
+            include = [*system, '#include "common.h"', ""]
             files = {
                 "common.h": ["#ifndef COMMON_H", "#define COMMON_H", *common, "#endif", ""],
                 "helpers.cu": include + self.helper_code,
@@ -77,6 +91,8 @@ class Scope:
         """Makes the scope's names at file level unique."""
         self.home = choices.pick("variables", ["local", "global", "struct", "class"], 0.4)
         self.variables: dict[str, tuple[str, str]] = {}
+        log = program.hazards if program.hazardous else None
+        self.hazards = Hazards(self.style, choices.with_calm(0).within("hazard"), shape, log)
 
     def declare(self, type_name: str, name: str, bounds: str = "") -> str:
         """Returns the expression for the new variable."""

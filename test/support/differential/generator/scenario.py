@@ -6,10 +6,13 @@ from differential.generator.choices import Choices
 from differential.generator.device import COUNTED, Device
 from differential.generator.device_blocks import Flat, TableOverBlock
 from differential.generator.device_rows import ForgottenRows, ManagedRows, StagedRows
+from differential.generator.hazard_twists import awaited_by, hazard_twist
+from differential.generator.hazards import TALLY
 from differential.generator.host import HeapRows, Host, RowAction, choose_host
-from differential.generator.kernel import MODULUS, Kernel, mixture
-from differential.generator.program import Program, Scope
-from differential.generator.shape import Indices, Lines, Shape, subscript
+from differential.generator.kernel import Kernel, mixture
+from differential.generator.program import Features, Program, Scope
+from differential.generator.shape import MODULUS, Indices, Lines, Shape, subscript
+from differential.generator.style import LOGGING_CHECK
 from differential.generator.twists import TWISTS, Stage
 
 ELEMENTS = ["int", "float", "double", "short", "unsigned char", "long long", "real", "Particle"]
@@ -20,21 +23,33 @@ ELEMENT_DEFINITIONS = {
 EXTENT_NAMES = [("rows", "cols", "depth", "lanes"), ("height", "width", "pitch", "stride")]
 OUTER_EXTENTS = [3, 1, 2, 5, 9]
 ROW_LENGTHS = [4, 1, 3, 7, 31, 32, 33, 70, 130]
+HAZARD_SIZES = [3, 2, 4], [5, 3, 4, 7, 17, 33, 70]
+"""A single row or column would hide most hazards, and an even length those of alignment."""
 
 
 def choose_shape(program: Program, choices: Choices, tag: str) -> tuple[Shape, Lines]:
     """The shape, and the local declarations that its extents need."""
     element = choices.pick("element", ELEMENTS)
-    if element in ELEMENT_DEFINITIONS:
+    overridden = program.style.constants is not None
+    if element == "real" and overridden:
+        program.style.define(f"typedef {program.style.constant('REAL', 'float', 'double')} real;")
+    elif element in ELEMENT_DEFINITIONS:
         program.style.define(ELEMENT_DEFINITIONS[element])
     rank = choices.pick("rank", [2, 3, 3, 3, 4], 0.65)
-    values = [choices.pick(f"extent{level}", OUTER_EXTENTS) for level in range(rank - 1)]
-    values.append(choices.pick("row-length", ROW_LENGTHS))
+    extents, lengths = HAZARD_SIZES if program.hazardous else (OUTER_EXTENTS, ROW_LENGTHS)
+    values = [choices.pick(f"extent{level}", extents) for level in range(rank - 1)]
+    values.append(choices.pick("row-length", lengths))
     names = [name + tag for name in choices.pick("extent-names", EXTENT_NAMES)[:rank]]
 
     kind = choices.pick("extents", ["const", "variable", "macro", "literal", "opaque"])
     lines = []
-    if kind == "literal":
+    if overridden:
+        kind, names = "macro", [name.upper() for name in names]
+        others = [choices.pick(f"other{level}", extents) for level in range(rank - 1)]
+        others.append(choices.pick("other-row-length", lengths))
+        for constant in zip(names, values, others, strict=True):
+            program.style.constant(*constant)
+    elif kind == "literal":
         names = [str(value) for value in values]
     elif kind == "macro":
         names = [name.upper() for name in names]
@@ -57,7 +72,9 @@ def choose_device(scope: Scope) -> type[Device]:
     kinds: list[type[Device]] = [ManagedRows, ManagedRows, ForgottenRows, Flat]
     if scope.shape.rank == 2:
         kinds += [StagedRows, StagedRows, StagedRows, TableOverBlock, TableOverBlock]
-    return scope.choices.pick("device", kinds)
+    if scope.program.hazardous and scope.shape.rank == 2:
+        kinds += [StagedRows] * 3
+    return scope.choices.with_calm(0).pick("device", kinds)
 
 
 def filler(scope: Scope, array: str, salt: int) -> RowAction:
@@ -86,8 +103,12 @@ def compute(scope: Scope, host: Host, devices: list[Device]) -> Lines:
     tables = [device.table for device in devices]
     lines = Kernel(scope, "update", tables).define_and_launch()
     for site in ("early", "late"):
-        twist = scope.choices.pick(f"{site}-twist", TWISTS, 0.5)
+        twist = scope.choices.pick(
+            f"{site}-twist", TWISTS, 0.85 if scope.program.hazardous else 0.5
+        )
         lines += twist(Stage(scope, host, devices[0], devices[-1], site))
+    lines += hazard_twist(Stage(scope, host, devices[0], devices[-1], "hazard"))
+    lines += awaited_by(scope, devices[0], "read-back", [])
     if scope.choices.chance("second-kernel", 0.4):
         lines += Kernel(scope, "refine", tables[::-1]).define_and_launch()
     return lines
@@ -111,21 +132,29 @@ def scenario(program: Program, choices: Choices, tag: str) -> Lines:
     for device in devices:
         if isinstance(device, ManagedRows):
             work += print_checksum(scope, device.table.expression, device)
-        work += device.transfer(host, "down") + print_checksum(scope, host.array, host)
+        work += awaited_by(scope, device, "download", device.transfer(host, "down"))
+        work += print_checksum(scope, host.array, host)
     if COUNTED in program.style.definitions:
         work.append('printf("%d\\n", calls());')
 
-    release = []
+    release: Lines = []
     if not choices.chance("never-released", 0.15):
-        release = [line for device in devices for line in device.release()] + host.release()
+        for device in devices:
+            release += awaited_by(scope, device, "release", device.release())
+        release += host.release()
     return scope.function_body(extents, set_up, work, release)
 
 
-def generate(choices: Choices) -> Program:
-    program = Program(choices)
-    body = scenario(program, choices.within("main"), "")
-    if choices.chance("second-scenario", 0.2):
+def generate(choices: Choices, features: Features) -> Program:
+    program = Program(choices, features)
+    body = scenario(program, program.choices.within("main"), "")
+    if not program.hazardous and choices.chance("second-scenario", 0.2):
         program.add("static void sideTask()", scenario(program, choices.within("side"), "2"))
         body.append("sideTask();")
+    if LOGGING_CHECK in program.style.definitions:
+        program.hazards.append("everywhere/logging-check")
+    if TALLY in program.style.definitions:
+        # The inner block ends first, because a destructor may add to the tally.
+        body = ["tally = 0;", *program.style.braced("", body), 'printf("%lld\\n", tally);']
     program.add("int main()", [*body, "return 0;"])
     return program

@@ -1,11 +1,13 @@
 """The element type and extents of an array, as C++ expressions."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 Lines = list[str]
 Indices = Sequence[str]
 
+MODULUS = 97
+"""Every value is a whole number below this, so that each element type holds it exactly."""
 INDEX_NAMES = ("i", "j", "k", "l")
 EXTENT_PARAMETERS = ("n", "m", "p", "q")
 
@@ -23,6 +25,12 @@ class Shape:
     jagged: bool = False
     constant: bool = False
     """Whether the extents are constant expressions."""
+    width: str = ""
+    """If given, stands for the length of a row inside loops over the rows."""
+    outer_loop: Callable[[Lines], Lines] | None = None
+    """If given, spells the loops over the first index."""
+    around_row: Callable[[Indices, Lines], Lines] | None = None
+    """If given, adds to the body of each loop over the rows."""
 
     @property
     def rank(self) -> int:
@@ -38,6 +46,8 @@ class Shape:
 
     def length(self, outer: Indices) -> str:
         """The number of entries in the table or row that `outer` selects."""
+        if self.width and len(outer) == self.rank - 1:
+            return self.width
         if self.jagged and len(outer) == self.rank - 1:
             return f"(1 + {outer[0]} % {self.extents[-1]})"
         return self.extents[len(outer)]

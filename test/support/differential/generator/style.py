@@ -1,5 +1,6 @@
 """One author's habits: layout, loops, error checks and the spelling of calls."""
 
+import itertools
 import re
 from collections.abc import Callable
 
@@ -13,18 +14,39 @@ CHECKERS = {
     "#define gpuErrchk(ans) { gpuAssert((ans), __LINE__); }",
     "check": "inline void check(cudaError_t e) { if (e != cudaSuccess) abort(); }",
 }
+LOGGING_CHECK = (
+    '#define LOGGED(call) do { if (VERBOSE) puts("call"); if (call) exit(1); } while (0)'
+)
 DIRECTIONS = {"up": "HostToDevice", "down": "DeviceToHost", "across": "DeviceToDevice"}
 
 
 class Style:
-    def __init__(self, choices: Choices) -> None:
+    def __init__(self, choices: Choices, *, other_constants: bool) -> None:
         self.choices = choices
+        self.constants: dict[str, tuple[int | str, int | str]] | None = (
+            {} if other_constants else None
+        )
+        """If there is to be a second build: each macro's own value, and the one given there."""
+        self.serial = itertools.count(1)
         self.definitions: dict[str, None] = {}
         """The macros, types and inline functions in use, as an ordered set."""
         self.indent = choices.pick("indent", ["  ", "    ", "\t"])
 
     def define(self, definition: str) -> None:
         self.definitions[definition] = None
+
+    def define_struct(self, head: str, members: Lines) -> None:
+        self.define("\n".join(self.braced(f"struct {head}", members)) + ";")
+
+    def constant(self, name: str, value: int | str, other: int | str) -> str:
+        """Defines a macro that the second build overrides."""
+        assert self.constants is not None
+        self.constants[name] = (value, other)
+        self.define(f"#ifndef {name}\n#define {name} {value}\n#endif")
+        return name
+
+    def fresh(self, stem: str) -> str:
+        return f"{stem}_{next(self.serial)}"
 
     def indented(self, body: Lines) -> Lines:
         return [line if line.startswith("#") else self.indent + line for line in body]
@@ -69,8 +91,13 @@ class Style:
 
     def below(self, shape: Shape, outer: Indices, body: Callable[[Indices], Lines]) -> Lines:
         """Loops over the entries of the table or row that `outer` selects."""
-        index = INDEX_NAMES[len(outer)]
-        return self.loop(index, shape.length(outer), body([*outer, index]), any_order=True)
+        indices = [*outer, INDEX_NAMES[len(outer)]]
+        lines = body(indices)
+        if shape.around_row and len(indices) == shape.rank - 1:
+            lines = shape.around_row(indices, lines)
+        if shape.outer_loop and not outer:
+            return shape.outer_loop(lines)
+        return self.loop(indices[-1], shape.length(outer), lines, any_order=True)
 
     def nest(
         self, shape: Shape, depth: int, body: Callable[[Indices], Lines], outer: Indices = ()
@@ -82,6 +109,10 @@ class Style:
 
     def checked(self, call: str) -> Lines:
         checker = self.choices.pick("check", ["none", "branch", *CHECKERS], 0.2)
+        if self.constants is not None and self.choices.chance("logging-check", 0.04):
+            self.constant("VERBOSE", 0, 1)
+            self.define(LOGGING_CHECK)
+            return [f"LOGGED({call});"]
         if checker == "none":
             return [f"{call};"]
         if checker == "branch":

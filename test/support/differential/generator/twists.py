@@ -7,9 +7,9 @@ from differential.generator.device import Device
 from differential.generator.device_blocks import Flat, TableOverBlock
 from differential.generator.device_rows import ManagedRows, StagedRows
 from differential.generator.host import HeapBlock, HeapRows, Host
-from differential.generator.kernel import MODULUS, Kernel
+from differential.generator.kernel import Kernel
 from differential.generator.program import Scope
-from differential.generator.shape import Indices, Lines, subscript
+from differential.generator.shape import MODULUS, Indices, Lines, subscript
 
 
 @dataclass(frozen=True)
