@@ -1,6 +1,7 @@
 #include "frontend/Compile.h"
 
 #include "frontend/Invocation.h"
+#include "frontend/Lexing.h"
 #include "frontend/Prelude.h"
 
 #include <clang/AST/ASTConsumer.h>
@@ -108,6 +109,16 @@ public:
 };
 
 } // namespace
+
+bool ParsedUnit::testsArchitecture() const {
+  const clang::SourceManager &sources = context->getSourceManager();
+  return llvm::any_of(enteredFiles, [&](clang::SourceLocation start) {
+    // The macros of <nv/target> test it on the user's behalf.
+    return mentionsAny(
+        sources.getBufferData(sources.getFileID(start)),
+        {"__CUDA_ARCH__", "NV_IF_TARGET", "NV_IF_ELSE_TARGET", "NV_DISPATCH_TARGET"});
+  });
+}
 
 std::optional<std::string> precompile(const CompileJob &job) {
   Invocation invocation(job);

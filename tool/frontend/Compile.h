@@ -21,6 +21,9 @@ struct ParsedUnit {
   std::vector<clang::SourceLocation> enteredFiles;
   /// In the user's files, and without include guards.
   std::vector<clang::SourceRange> skippedBranches;
+
+  /// Whether the user's files ask which of nvcc's passes reads them.
+  bool testsArchitecture() const;
 };
 
 struct CompileJob {

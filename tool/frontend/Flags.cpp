@@ -9,6 +9,8 @@
 #include <llvm/Support/Path.h>
 #include <llvm/Support/StringSaver.h>
 
+#include <map>
+
 using llvm::StringRef;
 
 namespace flatten {
@@ -83,6 +85,9 @@ constexpr std::pair<StringRef, StringRef> switches[] = {
     {"-fno-rtti", "-fno-rtti"},
 };
 
+/// That of CUDA 13's nvcc.
+constexpr unsigned defaultArchitecture = 75;
+
 /// Options files and -Xcompiler may hold each other, and a file may name itself.
 constexpr unsigned mostNestedLists = 10000;
 
@@ -126,12 +131,29 @@ public:
     if (const std::string &standard = isC ? cStandard : cxxStandard; !standard.empty())
       result.flags.push_back("-std=" + standard);
     if (result.language == Language::Cuda)
-      result.flags.push_back("-D__CUDA_ARCH_LIST__=" +
-                             (architectures.empty() ? "750" : llvm::join(architectures, ",")));
+      defineArchitectures();
     return std::move(result);
   }
 
 private:
+  void defineArchitectures() {
+    if (architectures.empty())
+      architectures[defaultArchitecture];
+    std::vector<std::string> numbers;
+    for (const unsigned number : llvm::make_first_range(architectures))
+      numbers.push_back(std::to_string(number * 10));
+    result.flags.push_back("-D__CUDA_ARCH_LIST__=" + llvm::join(numbers, ","));
+
+    const auto &[number, suffix] = *architectures.rbegin();
+    result.deviceMacros = {"-D__CUDA_ARCH__=" + numbers.back()};
+    if (!suffix.empty())
+      result.deviceMacros.push_back("-D__CUDA_ARCH_FAMILY_SPECIFIC__=" + numbers.back());
+    if (suffix == "a") {
+      result.deviceMacros.push_back("-D__CUDA_ARCH_SPECIFIC__=" + numbers.back());
+      result.deviceMacros.push_back("-D__CUDA_ARCH_FEAT_SM" + std::to_string(number) + "_ALL");
+    }
+  }
+
   std::string take() {
     std::string word = std::move(unread.back());
     unread.pop_back();
@@ -226,14 +248,19 @@ private:
         result.flags.emplace_back("-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1");
       break;
     case Meaning::Architecture:
-      if (const StringRef digits = value.split('_').second.take_while(llvm::isDigit);
-          !digits.empty() && !value.starts_with("code=") &&
-          !llvm::is_contained(architectures, digits.str() + "0"))
-        architectures.push_back(digits.str() + "0");
+      addArchitecture(value);
       break;
     default:
       break;
     }
+  }
+
+  /// `sm_90a` or `arch=compute_80`
+  void addArchitecture(StringRef value) {
+    StringRef rest = value.split('_').second;
+    unsigned number = 0;
+    if (!value.starts_with("code=") && !rest.consumeInteger(10, number))
+      architectures[number] = rest.take_while(llvm::isAlpha);
   }
 
   /// Projects name the toolkit and the system with -I, but those headers are not theirs.
@@ -249,7 +276,7 @@ private:
   unsigned nestedLists = 0;
   std::string cStandard;
   std::string cxxStandard;
-  std::vector<std::string> architectures;
+  std::map<unsigned, std::string> architectures; ///< Each with its suffix.
   ClangFlags result;
 };
 
@@ -264,6 +291,12 @@ std::optional<Language> languageOf(StringRef path) {
   if (llvm::is_contained({".cpp", ".cc", ".cxx", ".c++", ".C"}, extension))
     return Language::Cxx;
   return std::nullopt;
+}
+
+ClangFlags ClangFlags::forDevice() const {
+  ClangFlags device = *this;
+  llvm::append_range(device.flags, deviceMacros);
+  return device;
 }
 
 llvm::Expected<ClangFlags> translateFlags(const Unit &unit) { return Translator(unit).run(); }

@@ -20,6 +20,10 @@ struct ClangFlags {
   std::vector<std::string> flags;
   /// The files of `-include`.
   std::vector<std::string> forcedIncludes;
+  /// What nvcc's pass for the newest architecture defines besides.
+  std::vector<std::string> deviceMacros;
+
+  ClangFlags forDevice() const;
 };
 
 /// Keeps what changes the meaning of the source, and drops what only concerns code generation,

@@ -74,11 +74,24 @@ llvm::Expected<Program> Frontend::parse() {
   bool failed = false;
   unitSummaries.assign(units.size(), {});
   inParallel(units.size(), options.jobs, [&](std::size_t index) {
-    const auto errors = compileUnit(units[index], unitFlags[index], options, options.virtualFiles,
-                                    [&](const ParsedUnit &parsed) {
-                                      turns.waitFor(index);
-                                      unitSummaries[index] = lower(parsed, linker);
-                                    });
+    const ClangFlags &flags = unitFlags[index];
+    const auto compileWith = [&](const ClangFlags &pass, const auto &use) {
+      return compileUnit(units[index], pass, options, options.virtualFiles, use);
+    };
+    const auto errors = compileWith(flags, [&](const ParsedUnit &host) {
+      if (flags.language != Language::Cuda || !host.testsArchitecture()) {
+        turns.waitFor(index);
+        unitSummaries[index] = lower(host, linker);
+        return;
+      }
+      const auto lowerWith = [&](const ParsedUnit *device) {
+        turns.waitFor(index);
+        unitSummaries[index] = lowerBothPasses(host, device, linker);
+      };
+      // An `#error` may ask for an architecture that the flags do not name.
+      if (compileWith(flags.forDevice(), [&](const ParsedUnit &device) { lowerWith(&device); }))
+        lowerWith(nullptr);
+    });
     turns.waitFor(index);
     if (errors) {
       failed = true;
@@ -119,8 +132,13 @@ Frontend::verify(const std::map<const SourceFile *, std::string> &newTexts) cons
     if (llvm::none_of(llvm::make_first_range(unitSummaries[index].files),
                       [&](const auto *file) { return newTexts.contains(file); }))
       return;
-    if (const auto found =
-            compileUnit(units[index], unitFlags[index], options, texts, [](auto &) {}))
+    const auto errorsWith = [&](const ClangFlags &pass) {
+      return compileUnit(units[index], pass, options, texts, [](auto &) {});
+    };
+    std::optional<CompileErrors> found = errorsWith(unitFlags[index]);
+    if (!found && unitSummaries[index].hasDevicePass)
+      found = errorsWith(unitFlags[index].forDevice());
+    if (found)
       errors[index] = found->first;
   });
   const auto first = llvm::find_if(errors, [](const auto &error) { return error.has_value(); });

@@ -38,7 +38,8 @@ public:
   /// Fails with a CompileError if the code is at fault.
   llvm::Expected<Program> parse();
 
-  /// Parses again the units that read a changed file; gives the first error, if there is one.
+  /// Parses again the units that read a changed file, in each pass that they had. Gives the first
+  /// error, if there is one.
   std::optional<std::string>
   verify(const std::map<const SourceFile *, std::string> &newTexts) const;
 

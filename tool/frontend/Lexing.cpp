@@ -85,6 +85,13 @@ std::vector<Token> tokenize(const std::string &text) {
   return tokens;
 }
 
+bool mentionsAny(llvm::StringRef text, std::initializer_list<llvm::StringRef> words) {
+  return llvm::any_of(words, [&](llvm::StringRef word) { return text.contains(word); }) &&
+         llvm::any_of(tokenize(text.str()), [&](const Token &token) {
+           return llvm::is_contained(words, spelling(text, token));
+         });
+}
+
 void collectMacros(const SourceFile &file, decltype(Program::macros) &macros) {
   for (const Directive &directive : directivesOf(file.text)) {
     if (directive.size() < 2 || spelling(file.text, directive[0]) != "define")

@@ -13,6 +13,9 @@ inline llvm::StringRef spelling(llvm::StringRef text, const Token &token) {
   return text.slice(token.begin, token.end);
 }
 
+/// Outside comments and literals.
+bool mentionsAny(llvm::StringRef text, std::initializer_list<llvm::StringRef> words);
+
 /// Adds each `#define` of the file, active or not, with the words of its body.
 void collectMacros(const SourceFile &file, decltype(Program::macros) &macros);
 

@@ -14,4 +14,9 @@ Program parseSnippet(const std::string &code);
 Program parseSnippets(const std::map<std::string, std::string> &files,
                       const std::vector<std::string> &flags = {});
 
+class Frontend;
+/// What would parse them.
+Frontend snippetFrontend(const std::map<std::string, std::string> &files,
+                         const std::vector<std::string> &flags = {});
+
 } // namespace flatten

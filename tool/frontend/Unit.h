@@ -25,6 +25,8 @@ struct UnitSummary {
   /// out, since each unit has its own.
   std::set<std::string> defined;
   std::set<std::string> needed;
+  /// It tests `__CUDA_ARCH__`, and compiles with that defined.
+  bool hasDevicePass = false;
 };
 
 } // namespace flatten

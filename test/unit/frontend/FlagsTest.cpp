@@ -55,6 +55,14 @@ TEST(Flags, DefineWhatNvccWould) {
   EXPECT_THAT(flags, Contains("-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1"));
 }
 
+TEST(Flags, DefineTheNewestArchitectureForTheDevice) {
+  EXPECT_THAT(translated("a.cu", {}).deviceMacros, ElementsAre("-D__CUDA_ARCH__=750"));
+  EXPECT_THAT(
+      translated("a.cu", {"-arch=sm_90a", "-gencode", "arch=compute_80,code=sm_80"}).deviceMacros,
+      ElementsAre("-D__CUDA_ARCH__=900", "-D__CUDA_ARCH_FAMILY_SPECIFIC__=900",
+                  "-D__CUDA_ARCH_SPECIFIC__=900", "-D__CUDA_ARCH_FEAT_SM90_ALL"));
+}
+
 TEST(Flags, GiveEachLanguageItsOwnStandard) {
   EXPECT_THAT(translated("a.c", {"-std=c11", "--std", "c++20"}).flags, ElementsAre("-std=c11"));
   EXPECT_THAT(forCxx({"-std=c11", "--std", "c++20"}), ElementsAre("-std=c++20"));

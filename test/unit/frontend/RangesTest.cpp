@@ -121,8 +121,8 @@ TEST(UnseenCode, InactiveBranchesLeaveOutGuardsAndIfZero) {
     #if 0
     never
     #endif
-    #ifdef __CUDA_ARCH__
-    device
+    #ifdef DEBUG
+    debugging
     #endif
     #if 0
     #elif X
@@ -133,7 +133,7 @@ TEST(UnseenCode, InactiveBranchesLeaveOutGuardsAndIfZero) {
     for (const Range branch : file->inactive)
       branches.push_back(textOf(branch));
   EXPECT_THAT(branches,
-              testing::ElementsAre(testing::HasSubstr("device"), testing::HasSubstr("perhaps")));
+              testing::ElementsAre(testing::HasSubstr("debugging"), testing::HasSubstr("perhaps")));
 }
 
 TEST(UnseenCode, TemplatesThatNoUnitInstantiates) {

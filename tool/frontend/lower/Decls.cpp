@@ -147,6 +147,26 @@ Decl *Lowering::create(const clang::NamedDecl *from, llvm::StringRef key, Decl::
   return decl;
 }
 
+/// Inputs that define a name twice are not one program. Each keeps its own function.
+std::string Lowering::keyOfDefinition(std::string symbol, const clang::FunctionDecl *definition) {
+  const Range where = around(definition->getLocation());
+  for (const std::string &key : {std::move(symbol), keyInUnit(definition)}) {
+    if (key.empty())
+      continue;
+    const auto [known, isNew] = linker.decl("definition of " + key);
+    if (isNew)
+      known->where = where;
+    if (known->where == where)
+      return key;
+    // `#ifdef __CUDA_ARCH__` chooses between two definitions, and a launch names only the host's.
+    if (isDevicePass() && passes->hostFiles.contains(known->where.file)) {
+      linker.doubtBody(linker.decl(key).first);
+      linker.addInactive(around(definition->getSourceRange()));
+    }
+  }
+  return {};
+}
+
 Decl *Lowering::functionOf(const clang::FunctionDecl *function) {
   const clang::FunctionDecl *definition = function->getDefinition();
   const clang::FunctionDecl *best = definition ? definition : function->getFirstDecl();
@@ -158,16 +178,14 @@ Decl *Lowering::functionOf(const clang::FunctionDecl *function) {
   std::string key = symbolOf(best);
   if (!library && !best->isInlined())
     addToSummary(key, best, defines);
-  // Inputs that define a name twice are not one program. Each keeps its own function.
-  if (defines && !key.empty()) {
-    const auto [known, isNew] = linker.decl("definition of " + key);
-    if (isNew)
-      known->where = where;
-    else if (known->where != where)
-      key.clear();
-  }
+  if (defines)
+    key = keyOfDefinition(std::move(key), best);
+  else if (key.empty())
+    key = keyInUnit(best);
 
   Decl *decl = create(best, key, Decl::Kind::Function, library);
+  // A macro may spell `__device__` for the device's pass alone.
+  const bool isKnownToHost = isDevicePass() && decl->type != nullptr;
   const bool isBestSoFar = !decl->type || (defines && !decl->isDefined);
   if (isBestSoFar) {
     decl->type = typeOf(best->getReturnType());
@@ -183,7 +201,8 @@ Decl *Lowering::functionOf(const clang::FunctionDecl *function) {
   decl->isDestructor = isa<clang::CXXDestructorDecl>(best);
   decl->isKernel |= function->getMostRecentDecl()->hasAttr<clang::CUDAGlobalAttr>();
   decl->onDevice |= isMarked(best, "device");
-  decl->onHost &= !decl->isKernel && (!isMarked(best, "device") || isMarked(best, "host"));
+  if (!isKnownToHost)
+    decl->onHost &= !decl->isKernel && (!isMarked(best, "device") || isMarked(best, "host"));
 
   if (method && method->getParent()->isLambda() && !library) {
     const auto *outer = llvm::dyn_cast_or_null<clang::FunctionDecl>(
@@ -242,7 +261,17 @@ Decl *Lowering::variableOf(const clang::VarDecl *variable) {
   const std::string key = isLocal ? "" : symbolOf(best);
   if (!library && !best->isInline())
     addToSummary(key, best, definition != nullptr);
-  Decl *decl = create(best, key, isLocal ? Decl::Kind::Local : Decl::Kind::Global, library);
+  Decl *decl = create(best, key.empty() ? keyInUnit(best) : key,
+                      isLocal ? Decl::Kind::Local : Decl::Kind::Global, library);
+  const bool onDevice = isMarked(variable, "device") || isMarked(variable, "constant");
+  if (isDevicePass() && decl->isDefined) {
+    // `#ifdef __CUDA_ARCH__` makes one table `__constant__`, and leaves the other to the host.
+    if (!isLocal && definition &&
+        (decl->type != typeOf(best->getType()) || decl->onDevice != onDevice ||
+         decl->where != around(best->getLocation())))
+      linker.addInactive(decl->where);
+    return decl;
+  }
   if (!decl->type || (definition && !decl->isDefined)) {
     decl->type = typeOf(best->getType());
     decl->where = around(best->getLocation());
@@ -255,7 +284,7 @@ Decl *Lowering::variableOf(const clang::VarDecl *variable) {
   decl->isShared |= isShared;
   decl->isConstant |= isMarked(variable, "constant");
   decl->isManaged |= isMarked(variable, "managed");
-  decl->onDevice |= isMarked(variable, "device") || isMarked(variable, "constant");
+  decl->onDevice |= onDevice;
   decl->onHost = decl->isManaged || !(decl->onDevice || decl->isShared);
   if (!library)
     for (const clang::VarDecl *declaration : variable->redecls())
@@ -273,8 +302,22 @@ Decl *Lowering::fieldOf(const clang::FieldDecl *field) {
   const std::string key =
       llvm::formatv("field {0} {1} {2}", record, field->getFieldIndex(), field->getName());
   Decl *decl = create(field, key, Decl::Kind::Field, library);
-  decl->type = typeOf(field->getType());
-  decl->offset = context.getFieldOffset(field) / context.getCharWidth();
+  const bool isKnownToHost = isDevicePass() && decl->type != nullptr;
+  const Type *type = typeOf(field->getType());
+  const std::uint64_t offset = context.getFieldOffset(field) / context.getCharWidth();
+  if (isKnownToHost) {
+    if (decl->type != type || decl->offset != offset)
+      linker.addInactive(decl->where);
+    return decl;
+  }
+  // The record has other fields on the device, so those of the host may be at other places.
+  if (isDevicePass() && llvm::any_of(record->fields, [&](const Decl *other) {
+        return other->name == decl->name || other->offset >= offset;
+      }))
+    for (const Decl *other : record->fields)
+      linker.addInactive(other->where);
+  decl->type = type;
+  decl->offset = offset;
   decl->isDefined = !library;
   if (!library)
     addDeclarator(*decl, field, field->getType());
@@ -288,7 +331,8 @@ Decl *Lowering::typedefOf(const clang::TypedefNameDecl *alias) {
       llvm::dyn_cast_or_null<clang::FunctionDecl>(alias->getParentFunctionOrMethod());
   const std::string key =
       llvm::formatv("typedef {0} {1} {2} {3}", where.file, where.begin, alias->getName(), type);
-  Decl *decl = create(alias, outer ? "" : key, Decl::Kind::Typedef, /*library=*/false);
+  Decl *decl =
+      create(alias, outer ? keyInUnit(alias) : key, Decl::Kind::Typedef, /*library=*/false);
   decl->type = type;
   decl->function = outer && !outer->isDependentContext() ? declOf(outer) : nullptr;
   decl->isDefined = true;

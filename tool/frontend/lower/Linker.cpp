@@ -79,14 +79,18 @@ SourceFile *Linker::file(const std::string &realPath, llvm::StringRef text) {
 }
 
 void Linker::addBody(Decl *owner, Node *body) {
-  const bool isFunction = owner->kind == Decl::Kind::Function;
-  if (!body->location)
-    body->location = owner->where;
-  unsigned next = 0;
-  number(*body, isFunction ? owner : nullptr, next);
   owner->body = body;
-  if (isFunction)
-    program.functions.push_back(owner);
+  bodyOwners.push_back(owner);
+}
+
+const Decl *Linker::twinOf(const Decl &local) {
+  userDecls.push_back(&arena->decls.emplace_back(local));
+  return userDecls.back();
+}
+
+void Linker::addInactive(Range text) {
+  if (text && inactive.insert(keyOf(text)).second)
+    unfinished(text.file)->inactive.push_back(text);
 }
 
 void Linker::addMentionInType(const Decl *variable, Range where) {
@@ -105,6 +109,19 @@ Program Linker::finish() && {
     qualified->isClosure = plain->isClosure;
     qualified->isTrivial = plain->isTrivial;
   }
+  for (const Decl *owner : bodyOwners) {
+    const bool isFunction = owner->kind == Decl::Kind::Function;
+    Node &body = *unfinished(owner->body);
+    if (!body.location)
+      body.location = owner->where;
+    unsigned next = 0;
+    number(body, isFunction ? owner : nullptr, next);
+    if (isFunction)
+      program.functions.push_back(owner);
+  }
+  for (const Decl *function : doubted)
+    if (function->body)
+      addInactive(function->body->location);
   for (Decl &decl : arena->decls)
     sortBySource(decl.uses);
   for (const Decl *decl : userDecls) {
@@ -118,8 +135,10 @@ Program Linker::finish() && {
   for (const Range text : templates)
     if (text && settledTemplates.insert(keyOf(text)).second)
       program.uninstantiated.push_back(text);
-  for (auto &[path, file] : files)
+  for (auto &[path, file] : files) {
+    std::erase_if(file->inactive, [&](Range text) { return deviceBranches.contains(keyOf(text)); });
     program.files.push_back(std::move(file));
+  }
   program.storage.push_back(std::move(arena));
   return std::move(program);
 }

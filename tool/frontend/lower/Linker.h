@@ -27,11 +27,22 @@ public:
   void addQualified(Type *qualified, const Type *plain) { qualifiedTypes[qualified] = plain; }
   /// Lists one of the user's declarations.
   void addUserDecl(const Decl *decl) { userDecls.push_back(decl); }
-  /// Takes a finished tree: numbers its nodes, and records them as uses.
+  /// Its nodes are numbered, and recorded as uses, at the finish.
   void addBody(Decl *owner, Node *body);
+  /// Another variable from the same text.
+  const Decl *twinOf(const Decl &local);
   void addTemplate(Range text) { templates.push_back(text); }
   void addInstantiation(Range templateText) { settledTemplates.insert(keyOf(templateText)); }
   void addMentionInType(const Decl *variable, Range where);
+
+  void addInactive(Range text);
+  /// A branch that the host skips, but that has nodes from the device's pass.
+  void addDeviceBranch(Range branch) { deviceBranches.insert(keyOf(branch)); }
+  /// Lists the function's body as inactive, since its nodes do not tell what the device does.
+  void doubtBody(const Decl *function) { doubted.push_back(function); }
+  /// False if some unit's device pass has had the function already.
+  bool takeForDevice(const Decl *function) { return seenOnDevice.insert(function).second; }
+  unsigned nextUnit() { return unitCount++; }
 
   Program finish() &&;
 
@@ -51,6 +62,12 @@ private:
   std::map<std::string, std::unique_ptr<SourceFile>> files;
   std::map<Type *, const Type *> qualifiedTypes;
   std::vector<const Decl *> userDecls;
+  std::vector<Decl *> bodyOwners;
+  std::set<RangeKey> inactive;
+  std::set<RangeKey> deviceBranches;
+  std::vector<const Decl *> doubted;
+  std::set<const Decl *> seenOnDevice;
+  unsigned unitCount = 0;
   std::vector<Range> templates;
   std::set<RangeKey> settledTemplates;
   std::set<std::pair<const Decl *, RangeKey>> mentions;

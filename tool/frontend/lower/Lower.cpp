@@ -1,3 +1,4 @@
+#include "frontend/lower/Forks.h"
 #include "frontend/lower/Lowering.h"
 
 #include <clang/AST/DeclFriend.h>
@@ -52,9 +53,9 @@ private:
 
 } // namespace
 
-Lowering::Lowering(const ParsedUnit &unit, Linker &linker)
+Lowering::Lowering(const ParsedUnit &unit, Linker &linker, Passes *passes)
     : unit(unit), context(*unit.context), sources(context.getSourceManager()), linker(linker),
-      mangler(context.createMangleContext()), policy(context.getLangOpts()) {
+      passes(passes), mangler(context.createMangleContext()), policy(context.getLangOpts()) {
   policy.SuppressUnwrittenScope = true;
   policy.AnonymousTagLocations = false;
 }
@@ -66,6 +67,8 @@ UnitSummary Lowering::run() && {
     visit(decl);
     visitPending();
   }
+  if (isDevicePass())
+    settleBranches();
   return std::move(summary);
 }
 
@@ -75,6 +78,8 @@ void Lowering::visitPending() {
 }
 
 void Lowering::visit(const clang::Decl *decl) {
+  if (isDevicePass() && !isLibrary(decl->getLocation()))
+    passes->lowered.push_back(around(decl->getSourceRange()));
   // A library's namespace or linkage block may hold a header of the user's.
   if (isa<clang::NamespaceDecl, clang::LinkageSpecDecl>(decl)) {
     for (const clang::Decl *inner : llvm::cast<clang::DeclContext>(decl)->noload_decls())
@@ -132,8 +137,16 @@ void Lowering::visitFunction(const clang::FunctionDecl *function) {
     return;
 
   Decl *decl = declOf(function);
-  if (!hasBody || decl->body || decl->isLibrary)
+  if (!hasBody || decl->isLibrary)
     return;
+  if (decl->body && isDevicePass())
+    addDeviceBody(*decl, definition);
+  if (decl->body)
+    return;
+  if (isDevicePass())
+    linker.takeForDevice(decl);
+  else if (passes && (decl->isKernel || decl->onDevice))
+    passes->deviceFunctions.push_back(decl);
   if (pattern)
     linker.addInstantiation(around(pattern->getSourceRange()));
   linker.addBody(decl, bodyOf(definition));
@@ -157,12 +170,15 @@ void Lowering::visitInitializer(const clang::DeclaratorDecl *variable,
                                 const clang::Expr *initializer) {
   Decl *decl = declOf(variable);
   findMentionsInTypes(variable);
-  if (!initializer || initializer->isInstantiationDependent() || decl->body || decl->isLibrary)
+  if (!initializer || initializer->isInstantiationDependent() || decl->isLibrary ||
+      (decl->body && !isDevicePass()))
     return;
   const auto *global = dyn_cast<clang::VarDecl>(variable);
   Node *body = declare(global ? global->getInitializingDeclaration() : variable, initializer);
-  if (!body->children.empty())
+  if (!decl->body && !body->children.empty())
     linker.addBody(decl, body);
+  else if (decl->body && !areAlike(decl->body, body))
+    linker.addInactive(decl->where);
 }
 
 void Lowering::findMentionsInTypes(const clang::Decl *decl) {

@@ -14,9 +14,21 @@
 
 namespace flatten {
 
+/// What the two passes over a unit tell each other.
+struct Passes {
+  unsigned unit = 0;
+  bool isOnDevice = false;
+  llvm::DenseSet<const SourceFile *> hostFiles;
+  std::vector<Range> skippedByHost;
+  std::vector<const Decl *> deviceFunctions; ///< Those to which the host's pass gave a body.
+  /// Statements and declarations of which the device's pass has made facts.
+  std::vector<Range> lowered;
+};
+
 class Lowering {
 public:
-  Lowering(const ParsedUnit &unit, Linker &linker);
+  /// Without `passes`, this is the only one.
+  Lowering(const ParsedUnit &unit, Linker &linker, Passes *passes = nullptr);
 
   // Lower.cpp: finds the user's declarations.
   UnitSummary run() &&;
@@ -32,6 +44,15 @@ private:
   void visitPending();
   void findMentionsInTypes(const clang::Decl *decl);
 
+  // DevicePass.cpp
+  bool isDevicePass() const { return passes != nullptr && passes->isOnDevice; }
+  /// The same in both passes, for what has no linkage. Empty if there is one pass.
+  std::string keyInUnit(const clang::NamedDecl *decl);
+  void addDeviceBody(Decl &decl, const clang::FunctionDecl *definition);
+  /// The lambdas and local classes of a host function.
+  void findDeviceCodeIn(const clang::Stmt *code);
+  void settleBranches();
+
   // Ranges.cpp: from Clang's locations to bytes of the user's files.
   bool isLibrary(clang::SourceLocation location) const;
   SourceFile *fileOf(clang::FileID id);
@@ -43,6 +64,7 @@ private:
   /// The exact text, or else the outermost macro calls.
   Range around(clang::SourceRange tokens);
   void learnEndsOfNew(const clang::Stmt *templateText);
+  std::vector<Range> skippedBranches();
   void addFiles();
 
   // Types.cpp
@@ -56,6 +78,7 @@ private:
   // Decls.cpp
   Decl *declOf(const clang::NamedDecl *decl);
   Decl *functionOf(const clang::FunctionDecl *function);
+  std::string keyOfDefinition(std::string symbol, const clang::FunctionDecl *definition);
   Decl *variableOf(const clang::VarDecl *variable);
   Decl *fieldOf(const clang::FieldDecl *field);
   Decl *typedefOf(const clang::TypedefNameDecl *alias);
@@ -107,6 +130,7 @@ private:
   clang::ASTContext &context;
   const clang::SourceManager &sources;
   Linker &linker;
+  Passes *passes;
   std::unique_ptr<clang::MangleContext> mangler;
   clang::PrintingPolicy policy;
   UnitSummary summary;
@@ -117,6 +141,8 @@ private:
   /// Clang ends an instantiated `new T[n]` at its keyword. This leads from there to the real end.
   llvm::DenseMap<clang::SourceLocation, clang::SourceLocation> endsOfNew;
   llvm::DenseSet<const clang::Decl *> visited;
+  std::map<const clang::Decl *, std::string> keysInUnit;
+  llvm::StringMap<unsigned> timesKeyed;
   /// Met inside a body, and visited after it: lambdas, local classes, implicit members.
   std::deque<const clang::Decl *> pending;
   const Decl *currentFunction = nullptr;

@@ -85,14 +85,25 @@ Range Lowering::around(clang::SourceRange tokens) {
   return range ? range : exactly(calls.getBegin());
 }
 
+std::vector<Range> Lowering::skippedBranches() {
+  std::vector<Range> branches;
+  for (const clang::SourceRange skipped : unit.skippedBranches)
+    if (const Range branch = bytesOf(clang::CharSourceRange::getCharRange(skipped)))
+      branches.push_back(branch);
+  return branches;
+}
+
 void Lowering::addFiles() {
   for (const clang::SourceLocation start : unit.enteredFiles)
     fileOf(sources.getFileID(start));
-  for (const clang::SourceRange skipped : unit.skippedBranches) {
-    const Range branch = bytesOf(clang::CharSourceRange::getCharRange(skipped));
-    if (branch && !isNeverCompiled(branch) && !llvm::is_contained(branch.file->inactive, branch))
-      unfinished(branch.file)->inactive.push_back(branch);
-  }
+  if (isDevicePass())
+    return;
+  std::vector<Range> skipped = skippedBranches();
+  std::erase_if(skipped, isNeverCompiled);
+  for (const Range branch : skipped)
+    linker.addInactive(branch);
+  if (passes)
+    passes->skippedByHost = std::move(skipped);
 }
 
 } // namespace flatten

@@ -159,8 +159,10 @@ void Lowering::addFields(Type &type, const clang::RecordDecl *record) {
 }
 
 std::string Lowering::keyOf(clang::QualType type, const Type *element) {
-  if (const clang::TagDecl *tag = type->getAsTagDecl())
-    return keyOf(tag);
+  if (const clang::TagDecl *tag = type->getAsTagDecl()) {
+    const std::string key = keyOf(tag);
+    return key.empty() ? keyInUnit(tag) : key;
+  }
   if (type->isBooleanType())
     return "bool";
   if (!element)
