@@ -8,7 +8,8 @@ flatten_stage(flatten_check
   execute/Operators.cpp execute/Places.cpp execute/Statements.cpp execute/Transfers.cpp
   execute/Value.cpp execute/Vectors.cpp
   questions/Bounds.cpp questions/Collisions.cpp questions/Coverage.cpp questions/Explanation.cpp
-  questions/Overflow.cpp questions/Pitch.cpp questions/Questions.cpp questions/Shapes.cpp questions/Strides.cpp questions/Units.cpp
+  questions/Overflow.cpp questions/Pitch.cpp questions/Questions.cpp questions/Roles.cpp
+  questions/Shapes.cpp questions/Strides.cpp questions/Units.cpp
   output/ExportFixes.cpp output/Sarif.cpp output/Suppression.cpp
   solver/Arithmetic.cpp solver/Logic.cpp solver/Reasoning.cpp solver/Solver.cpp solver/Term.cpp)
 target_link_libraries(flatten_check PUBLIC flatten_facts PRIVATE ${Z3_LIBRARY})

@@ -86,6 +86,38 @@ void confirm(const Program &program, Inquiry &inquiry, const Inputs &inputs) {
   });
 }
 
+/// Drops the findings about launches that the program tries, to see whether the device takes them.
+void excuseProbes(const Program &program, Inquiry &inquiry) {
+  const auto isAboutShape = [](const Finding &finding) {
+    return finding.diagnostic.name == "launch-shape";
+  };
+  if (llvm::none_of(inquiry.findings, isAboutShape))
+    return;
+  const Trace &unaware = inquiry.trace;
+  const std::unique_ptr<Trace> aware = execute(program, firstInputs, Refusals::Reported);
+  std::set<const Decl *> started;
+  bool fallsBack = false;
+  for (const Launch &launch : aware->launches) {
+    if (launch.isRefused == 1)
+      continue;
+    started.insert(launch.kernel);
+    fallsBack |= llvm::none_of(unaware.launches,
+                               [&](const Launch &other) { return other.node == launch.node; });
+  }
+  std::set<const Node *> probes;
+  for (const Launch &launch : aware->launches) {
+    // `if (cudaGetLastError() != cudaSuccess) exit(1);` only reports the fault.
+    const bool goesOn = aware->earlyExit == nullptr;
+    // `for (t = 2048; ; t /= 2)`, or a test that fails unless the launch does.
+    const bool expectsIt = started.contains(launch.kernel) || unaware.earlyExit != nullptr;
+    if (launch.isErrorRead && (fallsBack || (goesOn && expectsIt)))
+      probes.insert(launch.node);
+  }
+  std::erase_if(inquiry.findings, [&](const Finding &finding) {
+    return isAboutShape(finding) && probes.contains(finding.subject);
+  });
+}
+
 } // namespace
 
 CheckResult check(const Program &program) {
@@ -100,6 +132,7 @@ CheckResult check(const Program &program) {
   const std::unique_ptr<Trace> trace = execute(program, firstInputs);
   Inquiry inquiry(*trace);
   askAll(inquiry);
+  excuseProbes(program, inquiry);
   if (!inquiry.findings.empty() && !trace->inputs.empty()) {
     for (const Inputs &inputs : otherInputs)
       confirm(program, inquiry, inputs);

@@ -1,9 +1,16 @@
-// The device's branch of a test on __CUDA_ARCH__ is not in sight, and bit-fields share their bytes.
-// RUN: flatten-rewrite --check %s
+// Each side takes its own branch of a test on __CUDA_ARCH__.
+// RUN: flatten-rewrite --check %s 2>&1 | FileCheck %s
+// CHECK: no fault found{{$}}
 
-struct Shape {
-  unsigned rows : 8, cols : 8;
-};
+#ifdef __CUDA_ARCH__
+#define SPARE 0
+#else
+#define SPARE 12
+#endif
+
+const int spare = SPARE;
+
+__host__ __device__ int padded(int n) { return n + SPARE; }
 
 __global__ void total(int *sum) {
 #if __CUDA_ARCH__ >= 600
@@ -13,14 +20,11 @@ __global__ void total(int *sum) {
 #endif
 }
 
-__global__ void fill(int *x) { x[threadIdx.x] = 0; }
+__global__ void fill(int *x) { x[padded(threadIdx.x) + spare] = 0; }
 
 int main() {
-  Shape shape;
-  shape.cols = 20;
-  shape.rows = 2;
   int *x;
-  cudaMalloc(&x, shape.cols * sizeof(int));
+  cudaMalloc(&x, padded(8) * sizeof(int));
   total<<<1, 32>>>(x);
   fill<<<1, 20>>>(x);
 }

@@ -64,6 +64,8 @@ std::vector<Target> Machine::access(const Place &place, Access::Kind kind, const
   for (const Target &target : targets) {
     if (misusesTable(place, target))
       stop(Trace::End::TableMisused);
+    if (isInteger(place.type) && place.type->size == 1)
+      trace.objects[target.object->id].holdsBytes = true;
     if (!device || !records() || !place.node || place.type->size == 0)
       continue;
     const bool isOwn = !target.object->isGlobalMemory() && target.object->space != Space::Shared;

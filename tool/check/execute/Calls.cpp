@@ -81,9 +81,7 @@ Value Executor::invoke(const Node *call, const Closure &callee, llvm::ArrayRef<V
       if (field->body && !field->body->children.empty() && field->record == function->record)
         initialize(Place{callee.self}.member(field), (*field->body)[0], field->body);
 
-  // The facts hold only the host's version of such code.
-  if (machine.device && function->body->location &&
-      llvm::StringRef(function->body->location.text()).contains("__CUDA_ARCH__"))
+  if (machine.device && isInDoubt(function))
     machine.fuel = 0;
   machine.calls.push_back(call);
   execute(function->body);
@@ -105,7 +103,7 @@ Value Executor::callUnseen(const Node *call, const Decl *function, const Value &
       return *result;
   }
   if (function && function->isNoReturn) {
-    halt();
+    halt(call);
     return machine.unknown();
   }
 
@@ -161,7 +159,7 @@ Value Executor::evaluateCall(const Node *call) {
     return machine.unknown();
   if (calls(call, {"cudaLaunchKernel"}) && !machine.device) {
     launchByArray(call, arguments);
-    return {0};
+    return call->parent->is(Kind::Block) ? Value{0} : environment.readLaunchError(machine);
   }
   if (function && function->body && !function->isVirtual && frames.size() < deepestCall &&
       std::ranges::count(frames, function, &Frame::function) < deepestRecursion)

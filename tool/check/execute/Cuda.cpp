@@ -10,6 +10,7 @@ namespace flatten::checker {
 namespace {
 
 const Value success{0};
+constexpr Int invalidConfiguration = 9;
 /// Those of an H100. A fault on one real device is a fault.
 constexpr Int multiprocessors = 132;
 
@@ -127,6 +128,14 @@ std::optional<Value> runDeviceIntrinsic(const LibraryCall &call) {
 
 } // namespace
 
+Value Environment::readLaunchError(Machine &machine) const {
+  if (!reportsRefusals || hasLaunchError == 0)
+    return success;
+  if (machine.records() && !machine.trace.launches.empty())
+    machine.trace.launches.back().isErrorRead = true;
+  return {select(hasLaunchError, invalidConfiguration, 0)};
+}
+
 std::optional<Value> runCudaCall(const LibraryCall &call) {
   const llvm::StringRef name = call.name();
   for (const auto model : {runAllocation, runRecordMaker, runDeviceIntrinsic})
@@ -134,6 +143,12 @@ std::optional<Value> runCudaCall(const LibraryCall &call) {
       return result;
   if (name == "cudaGetDeviceProperties")
     return describeDevice(call);
+  if (name == "cudaGetLastError" || name == "cudaPeekAtLastError") {
+    const Value error = call.environment.readLaunchError(call.machine);
+    if (name == "cudaGetLastError")
+      call.environment.hasLaunchError = 0;
+    return error;
+  }
   if (name == "cudaFuncSetAttribute")
     call.machine.trace.raisesSharedLimit = true;
   const bool leavesMemoryAlone = name.starts_with("cudaFree") || name.ends_with("Synchronize") ||

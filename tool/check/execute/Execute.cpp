@@ -18,6 +18,12 @@ Space spaceOfStatic(const Decl *variable) {
 
 } // namespace
 
+bool isInDoubt(const Decl *decl) {
+  const bool hasBody = decl->kind == Decl::Kind::Function && decl->body != nullptr;
+  const Range text = hasBody ? decl->body->location : decl->where;
+  return text && llvm::is_contained(text.file->inactive, text);
+}
+
 void Executor::createStaticVariables() {
   std::vector<std::pair<const Decl *, Place>> created;
   for (const Decl *variable : program.variables) {
@@ -37,7 +43,9 @@ void Executor::createStaticVariables() {
                                    return node->is(Kind::Declare) && node->decl == variable;
                                  })
                         : nullptr;
-    if (!declaration || declaration->children.empty())
+    if (isInDoubt(variable))
+      machine.escape(place.address.term);
+    else if (!declaration || declaration->children.empty())
       machine.zero(place.address.term, variable->type->size);
     else if (!variable->isStaticLocal || !findIn(declaration, [](const Node *node) {
                return node->is(Kind::Call) || node->is(Kind::Assign);
@@ -49,17 +57,22 @@ void Executor::createStaticVariables() {
 
 void Executor::runMain() {
   frames.emplace_back();
+  findLaunchingCode();
+  findRecordsWithDestructors();
   createStaticVariables();
   const Value arguments[] = {{environment.argumentCount}, environment.createArguments(machine)};
   invoke(program.main->body, {program.main}, arguments);
 }
 
-std::unique_ptr<Trace> execute(const Program &program, llvm::ArrayRef<Int> inputs) {
+std::unique_ptr<Trace> execute(const Program &program, llvm::ArrayRef<Int> inputs,
+                               Refusals refusals) {
   unsigned fuel = fuelPerProgram;
   for (unsigned argumentCount = 1;; ++argumentCount) {
     auto trace = std::make_unique<Trace>();
     Machine machine(*trace, fuel);
-    Environment environment{.argumentCount = argumentCount, .inputs = inputs};
+    Environment environment{.argumentCount = argumentCount,
+                            .inputs = inputs,
+                            .reportsRefusals = refusals == Refusals::Reported};
     Executor(program, machine, environment).runMain();
     if (machine.fuel == 0 && trace->end == Trace::End::Returned)
       trace->end = Trace::End::GaveUp;

@@ -7,7 +7,9 @@
 #include "facts/Tree.h"
 
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/MapVector.h>
+#include <llvm/ADT/StringSet.h>
 
 namespace flatten::checker {
 
@@ -16,6 +18,9 @@ bool isIncrement(const Node *node);
 bool returnsReference(const Node *call);
 /// A cast to a reference, such as `reinterpret_cast<float4 &>(a[i])`.
 bool isReinterpretedLvalue(const Node *cast);
+
+/// The front end could not tell what the function or the variable is on the device.
+bool isInDoubt(const Decl *decl);
 
 class Executor {
 public:
@@ -59,7 +64,8 @@ private:
   void executeGoto(const Node *statement);
   void jump(Term &destination);
   void land(Term &jumped);
-  void halt();
+  void halt(const Node *exit = nullptr);
+  void findRecordsWithDestructors();
   /// Gives the condition under which the first side counts.
   Term branch(const Node *test, const Term &condition, llvm::function_ref<void()> then,
               llvm::function_ref<void()> otherwise);
@@ -93,6 +99,7 @@ private:
   Value addressOfVariable(const Decl *variable);
   Value read(const Place &place);
   void initialize(const Place &place, const Node *initializer, const Node *definition);
+  void constructElements(const Place &place, const Node *construction);
   void initializeFromList(const Place &place, const Node *list);
   Value evaluateNew(const Node *expression);
 
@@ -117,7 +124,8 @@ private:
   void startLaunch(Launch launch, std::vector<Value> arguments);
   void followLaunch(Launch &launch, std::vector<Value> arguments);
   Value evaluateBuiltin(const Node *builtin);
-  bool launches(const Node *code);
+  void findLaunchingCode();
+  bool launches(const Node *code) const { return launchingCode.contains(code); }
 
   // Execute.cpp
   void createStaticVariables();
@@ -133,7 +141,10 @@ private:
   std::map<Int, Closure> closures;
   /// How often a path has ended in `exit`, `throw` or a return from `main`.
   unsigned halts = 0;
-  llvm::DenseMap<const Node *, bool> launchingCode;
+  /// The nodes that hold a launch, or a call that leads to one.
+  llvm::DenseSet<const Node *> launchingCode;
+  /// By name: the records whose destructor may write outside the object.
+  llvm::StringSet<> recordsWithDestructors;
   TermSet followedLaunches;
   llvm::DenseMap<const Node *, unsigned> timesFollowed;
 };

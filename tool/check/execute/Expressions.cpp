@@ -116,7 +116,7 @@ Value Executor::evaluateOther(const Node *expression) {
       machine.escape(evaluate(child).term);
   }
   if (op == "throw")
-    halt();
+    halt(expression);
   if (op == "asm" && machine.device)
     machine.device->run.ordersThreads = true;
   return machine.unknown();

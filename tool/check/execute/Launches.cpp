@@ -49,19 +49,30 @@ bool mayStart(const Launch &launch) {
 
 } // namespace
 
-bool Executor::launches(const Node *code) {
-  if (const auto [known, isNew] = launchingCode.try_emplace(code, false); !isNew)
-    return known->second;
-  const bool found = findIn(code, [&](const Node *node) {
-    return node->is(Kind::Launch) || calls(node, {"cudaLaunchKernel"}) ||
-           (node->is(Kind::Call) && node->decl && node->decl->body && launches(node->decl->body));
+void Executor::findLaunchingCode() {
+  std::vector<const Node *> found;
+  walk(program, [&](const Node *node) {
+    if (node->is(Kind::Launch) || calls(node, {"cudaLaunchKernel"}))
+      found.push_back(node);
   });
-  return launchingCode[code] = found;
+  while (!found.empty()) {
+    const Node *node = found.back();
+    found.pop_back();
+    if (!launchingCode.insert(node).second)
+      continue;
+    if (node->parent)
+      found.push_back(node->parent);
+    else if (node->function)
+      llvm::copy_if(node->function->uses, std::back_inserter(found),
+                    [](const Node *use) { return use->isAny(Kind::Call, Kind::Construct); });
+  }
 }
 
 Value Executor::evaluateBuiltin(const Node *builtin) {
   if (builtin->op == "warpSize")
     return {limits::warpSize};
+  if (builtin->op == "__CUDA_ARCH__")
+    return {machine.device.has_value()};
   if (!machine.device)
     return machine.unknown();
   const auto [name, axisName] = llvm::StringRef(builtin->op).split('.');
@@ -197,6 +208,8 @@ void Executor::startLaunch(Launch launch, std::vector<Value> arguments) {
   const Node *statement = launch.node;
   launch.when = machine.path;
   launch.isInLoop = machine.loopDepth != 0;
+  launch.isRefused = limits::isRefused(launch, machine.trace.raisesSharedLimit);
+  environment.hasLaunchError = launch.isRefused;
   std::vector<Term> numbers;
   for (const Value &size : llvm::concat<Value>(launch.grid, launch.block))
     numbers.push_back(size.term);

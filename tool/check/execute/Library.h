@@ -7,10 +7,13 @@
 
 namespace flatten::checker {
 
-/// The command line and standard input of a run.
+/// The command line, standard input and error state of a run.
 struct Environment {
   unsigned argumentCount = 1;
   llvm::ArrayRef<Int> inputs;
+  bool reportsRefusals = false;
+  /// Holds if the latest launch was refused, and the program has not asked since.
+  Term hasLaunchError;
   std::size_t inputsTaken = 0;
   /// The objects that stand for the strings of `argv`, each with the number that it spells.
   std::map<const Object *, std::optional<Int>> arguments;
@@ -18,6 +21,8 @@ struct Environment {
   /// Gives `argv`.
   Value createArguments(Machine &machine);
   Int takeInput(Machine &machine, const Node *node);
+  /// What `cudaPeekAtLastError` gives.
+  Value readLaunchError(Machine &machine) const;
 };
 
 struct LibraryCall {

@@ -34,4 +34,11 @@ inline std::vector<Bound> boundsOnShape(const Launch &launch) {
   return bounds;
 }
 
+inline Term isRefused(const Launch &launch, bool hasRaisedSharedLimit) {
+  Term refused = hasRaisedSharedLimit ? Term(0) : below(sharedBytes, launch.sharedBytes.term);
+  for (const Bound &bound : boundsOnShape(launch))
+    refused = refused || below(bound.value.term, 1) || below(bound.most, bound.value.term);
+  return refused;
+}
+
 } // namespace flatten::checker::limits

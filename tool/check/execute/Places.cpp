@@ -171,13 +171,28 @@ void Executor::initializeFromList(const Place &place, const Node *list) {
   }
 }
 
+void Executor::constructElements(const Place &place, const Node *construction) {
+  const Type *element = withoutExtents(place.type);
+  const std::uint64_t count = element->size == 0 ? 0 : place.type->size / element->size;
+  if (count == 0 || count > longestListFollowed) {
+    callUnseen(construction, construction->decl, place.address,
+               evaluateArguments(construction, construction->decl));
+    return;
+  }
+  for (std::uint64_t index = 0; index < count && machine.isAlive(); ++index) {
+    machine.spend(1);
+    construct(place.at(index * element->size, element), construction);
+  }
+}
+
 void Executor::initialize(const Place &place, const Node *initializer, const Node *definition) {
   if (isReference(place.type))
     return machine.store(place, machine.define(initializer, referenceTo(initializer).address));
   if (initializer->is(Kind::InitList))
     return initializeFromList(place, initializer);
-  if (initializer->is(Kind::Construct) && place.type->kind != Type::Kind::Array)
-    return construct(place, initializer);
+  if (initializer->is(Kind::Construct))
+    return place.type->kind == Type::Kind::Array ? constructElements(place, initializer)
+                                                 : construct(place, initializer);
   const Value value = evaluate(initializer);
   if (place.type->kind != Type::Kind::Void)
     machine.assign(place, definition && !isAggregate(place.type) ? machine.define(definition, value)

@@ -7,19 +7,20 @@ bool isLabelled(const Node *statement) {
   return statement->is(Kind::Label) || statement->is(Kind::Case);
 }
 
-bool hasDestructorThatWritesOutside(const Program &program, const Type *type) {
-  const auto writesOutside = [](const Node *node) {
-    return (node->is(Kind::Assign) || isIncrement(node)) &&
-           (!(*node)[0]->is(Kind::Member) || isReference((*node)[0]->decl->type));
-  };
-  return type->kind == Type::Kind::Record && !type->isTrivial &&
-         llvm::any_of(program.functions, [&](const Decl *function) {
-           return function->isDestructor && function->record->name == type->name &&
-                  findIn(function->body, writesOutside);
-         });
+bool writesOutsideObject(const Node *node) {
+  if (!node->is(Kind::Assign) && !node->isStep())
+    return false;
+  const Node *target = node->children.front();
+  return !target->is(Kind::Member) || isReference(target->decl->type);
 }
 
 } // namespace
+
+void Executor::findRecordsWithDestructors() {
+  for (const Decl *function : program.functions)
+    if (function->isDestructor && findIn(function->body, writesOutsideObject))
+      recordsWithDestructors.insert(function->record->name);
+}
 
 void Executor::jump(Term &destination) {
   destination = destination || machine.path;
@@ -28,7 +29,9 @@ void Executor::jump(Term &destination) {
 
 void Executor::land(Term &jumped) { machine.path = machine.path || std::exchange(jumped, 0); }
 
-void Executor::halt() {
+void Executor::halt(const Node *exit) {
+  if (machine.records() && !machine.device && machine.path == 1)
+    machine.trace.earlyExit = exit;
   ++halts;
   machine.path = 0;
 }
@@ -146,7 +149,7 @@ void Executor::executeReturn(const Node *statement) {
   if (!statement->children.empty())
     initialize(frame().result, (*statement)[0], statement);
   if (frame().function == program.main)
-    halt();
+    halt(statement == program.main->body->children.back() ? nullptr : statement);
   else
     jump(frame().jumps.returned);
 }
@@ -175,7 +178,7 @@ void Executor::execute(const Node *statement) {
     for (const Node *group : statement->children)
       if (group->is(Kind::Group))
         for (const Node *declaration : group->children)
-          if (hasDestructorThatWritesOutside(program, declaration->decl->type))
+          if (recordsWithDestructors.contains(declaration->decl->type->name))
             machine.escape(frame().variables.lookup(declaration->decl).term);
     return;
   case Kind::Declare:

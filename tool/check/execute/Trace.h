@@ -45,6 +45,8 @@ struct Object {
   Term createdWhen = 1;
   /// Code that the executor did not follow has had its address.
   bool hasEscaped = false;
+  /// The program reads, writes or copies it as single bytes, whatever it was allocated for.
+  bool holdsBytes = false;
 
   bool isGlobalMemory() const {
     return space == Space::Pinned || space == Space::Managed || space == Space::Device;
@@ -117,6 +119,9 @@ struct Launch {
   const Decl *kernel = nullptr;
   Term when;
   bool isInLoop = false;
+  Term isRefused; ///< By the device, for its shape.
+  /// The program asks whether it has started.
+  bool isErrorRead = false;
   std::array<Value, 3> grid;
   std::array<Value, 3> block;
   Value sharedBytes;
@@ -173,6 +178,8 @@ struct Trace {
     GaveUp,
   };
   End end = End::Returned;
+  /// The `exit`, `throw` or early return from `main` that surely ended the run.
+  const Node *earlyExit = nullptr;
   std::deque<Launch> launches;
   std::vector<Transfer> transfers;
   std::vector<Allocation> allocations;

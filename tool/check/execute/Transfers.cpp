@@ -26,6 +26,14 @@ bool holdsPointers(const Machine &machine, const End &end) {
                       [&](unsigned id) { return !machine.memory.pointeesOf(id).empty(); });
 }
 
+/// `char *flags`, but not `(char *)image + row * pitch`.
+bool isArrayOfBytes(const End &end) {
+  const Type *element = elementTypeOf(end);
+  return element && element->size == 1 && !findIn(withoutCasts(end.node), [](const Node *part) {
+           return part->is(Kind::Cast) && isPointer(part->type);
+         });
+}
+
 /// The ends are the destination and, for a copy, the source.
 void transfer(const LibraryCall &call, Transfer shape, llvm::ArrayRef<End> ends) {
   Machine &machine = call.machine;
@@ -46,6 +54,7 @@ void transfer(const LibraryCall &call, Transfer shape, llvm::ArrayRef<End> ends)
     shape.pitch = end.pitch;
     shape.sliceHeight = end.sliceHeight;
     for (const Target &target : machine.targetsOf(end.address.term)) {
+      machine.trace.objects[target.object->id].holdsBytes |= llvm::any_of(ends, isArrayOfBytes);
       shape.target = target;
       shape.when = machine.path && target.condition;
       const Term excess = target.offset + shape.span() - target.size;

@@ -1,6 +1,7 @@
 // Does an index that runs over exactly as many places as the array has elements fold them onto
 // each other? It then stays in bounds, and may only read, so no other question sees it.
 #include "check/questions/Explanation.h"
+#include "check/questions/Roles.h"
 
 namespace flatten::checker {
 namespace {
@@ -97,6 +98,9 @@ void checkStrides(Inquiry &inquiry, const Launch &launch, const Access &access) 
     overlap = overlapIn(axes, border, *bytes, access.target.object->pitched);
   if (!overlap || reachesFurther(launch, access, overlap->shortfall) ||
       !inquiry.isNews(name, access.node, launch.node, access.target.object))
+    return;
+  // `signal[frame * hop + k]`, in a buffer that happens to have room for all frames side by side.
+  if (!access.writes() && hasChosenStep(launch, access, overlap->axis->index))
     return;
 
   const TermSet variables = variablesOf(offset);

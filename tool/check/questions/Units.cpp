@@ -1,5 +1,6 @@
 // Is a number of elements used where bytes are counted?
 #include "check/questions/Explanation.h"
+#include "check/solver/Reasoning.h"
 #include "facts/Tree.h"
 
 namespace flatten::checker {
@@ -17,6 +18,24 @@ const Type *elementTypeOf(const Object &object) {
   return withoutExtents(sizeOf ? sizeOf->node->operandType : object.declaredType);
 }
 
+/// Whether kernels use the object, but none goes beyond the bytes of the transfer.
+bool coversAllThatIsUsed(const Trace &trace, const Transfer &transfer) {
+  const Term end = transfer.target.offset + transfer.width.term;
+  bool isUsed = false;
+  for (const Launch &launch : trace.launches) {
+    if (!launch.run)
+      return false;
+    for (const Access &access : launch.run->accesses) {
+      if (access.target.object != transfer.target.object)
+        continue;
+      isUsed = true;
+      if (rangeWhere(access.when, access.target.offset + access.bytes() - end).high > 0)
+        return false;
+    }
+  }
+  return isUsed;
+}
+
 void checkWidth(Inquiry &inquiry, const Transfer &transfer, const Type *element) {
   const Object &object = *transfer.target.object;
   const Term &width = transfer.width.term;
@@ -26,6 +45,9 @@ void checkWidth(Inquiry &inquiry, const Transfer &transfer, const Type *element)
                                                            origin.right.term == element->size));
   });
   if (countsBytes || width * element->size != row || width == element->size)
+    return;
+  // `cudaMemset(scratch, 0, n); mark<<<1, n>>>((char *)scratch);`
+  if (object.holdsBytes || coversAllThatIsUsed(inquiry.trace, transfer))
     return;
   const auto witness = inquiry.ask(transfer.node, transfer.when && below(1, width));
   if (!witness)
@@ -43,8 +65,8 @@ void checkWidth(Inquiry &inquiry, const Transfer &transfer, const Type *element)
 
 void checkStart(Inquiry &inquiry, const Transfer &transfer, const Type *element) {
   const Term &offset = transfer.target.offset;
-  if (!transfer.target.object->pitched || !isNumber(element) ||
-      remainder(transfer.width.term, element->size) != 0)
+  if (!transfer.target.object->pitched || transfer.target.object->holdsBytes ||
+      !isNumber(element) || remainder(transfer.width.term, element->size) != 0)
     return;
   if (const auto witness =
           inquiry.ask(transfer.node, transfer.when && isNonZero(remainder(offset, element->size))))

@@ -1,0 +1,28 @@
+// Each buffer was made for n ints, and n bytes of it are meant.
+// RUN: flatten-rewrite --check %s
+
+__global__ void count(int *a) { a[threadIdx.x] += threadIdx.x; }
+__global__ void flag(bool *f) { f[threadIdx.x] = threadIdx.x % 3 == 0; }
+
+int main() {
+  const int n = 64;
+  int *scratch, *staging, *managed, *roomy;
+  cudaMalloc(&scratch, n * sizeof(int));
+  count<<<1, n>>>(scratch);
+  cudaMemset(scratch, 0, n);
+  flag<<<1, n>>>((bool *)scratch);
+
+  char text[n];
+  cudaMalloc(&staging, n * sizeof(int));
+  cudaMemset(staging, 'x', n);
+  cudaMemcpy(text, staging, n, cudaMemcpyDeviceToHost);
+
+  cudaMallocManaged(&managed, n * sizeof(int));
+  cudaMemset(managed, 1, n);
+  cudaDeviceSynchronize();
+  text[0] = ((char *)managed)[n - 1];
+
+  cudaMalloc(&roomy, n * sizeof(int));
+  cudaMemset(roomy, 0, n);
+  count<<<1, n / 4>>>(roomy);
+}

@@ -1,0 +1,37 @@
+// The program tries shapes that the device may refuse, asks, and goes on with another.
+// RUN: flatten-rewrite --check %s
+// RUN: flatten-rewrite --check %s -DEXPECTS_FAILURE
+
+template <int> __global__ void kernel() {}
+
+bool starts(int threads) {
+  kernel<0><<<1, threads>>>();
+  return cudaGetLastError() == cudaSuccess;
+}
+
+int main() {
+#ifdef EXPECTS_FAILURE
+  if (starts(4096))
+    return 1;
+#else
+  for (int threads = 2048; !starts(threads);)
+    threads /= 2;
+
+  for (int threads = 32;; threads += 32) {
+    kernel<1><<<1, threads>>>();
+    if (cudaGetLastError() != cudaSuccess)
+      break;
+  }
+
+  kernel<2><<<1, 32, 100000>>>();
+  if (cudaPeekAtLastError() != cudaSuccess) {
+    cudaGetLastError();
+    kernel<3><<<1, 32>>>();
+  }
+
+  for (int threads = 1536; threads > 0; threads -= 32)
+    if (!cudaLaunchKernel((void *)kernel<4>, 1, threads, nullptr, 0, 0))
+      break;
+#endif
+  return 0;
+}
