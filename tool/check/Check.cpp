@@ -93,26 +93,8 @@ void excuseProbes(const Program &program, Inquiry &inquiry) {
   };
   if (llvm::none_of(inquiry.findings, isAboutShape))
     return;
-  const Trace &unaware = inquiry.trace;
-  const std::unique_ptr<Trace> aware = execute(program, firstInputs, Refusals::Reported);
-  std::set<const Decl *> started;
-  bool fallsBack = false;
-  for (const Launch &launch : aware->launches) {
-    if (launch.isRefused == 1)
-      continue;
-    started.insert(launch.kernel);
-    fallsBack |= llvm::none_of(unaware.launches,
-                               [&](const Launch &other) { return other.node == launch.node; });
-  }
-  std::set<const Node *> probes;
-  for (const Launch &launch : aware->launches) {
-    // `if (cudaGetLastError() != cudaSuccess) exit(1);` only reports the fault.
-    const bool goesOn = aware->earlyExit == nullptr;
-    // `for (t = 2048; ; t /= 2)`, or a test that fails unless the launch does.
-    const bool expectsIt = started.contains(launch.kernel) || unaware.earlyExit != nullptr;
-    if (launch.isErrorRead && (fallsBack || (goesOn && expectsIt)))
-      probes.insert(launch.node);
-  }
+  const std::set<const Node *> probes =
+      probesIn(*execute(program, firstInputs, Refusals::Reported), inquiry.trace);
   std::erase_if(inquiry.findings, [&](const Finding &finding) {
     return isAboutShape(finding) && probes.contains(finding.subject);
   });

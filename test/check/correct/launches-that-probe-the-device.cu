@@ -4,6 +4,8 @@
 
 template <int> __global__ void kernel() {}
 
+__global__ void mark(int *hasRun) { *hasRun = 1; }
+
 bool starts(int threads) {
   kernel<0><<<1, threads>>>();
   return cudaGetLastError() == cudaSuccess;
@@ -32,6 +34,14 @@ int main() {
   for (int threads = 1536; threads > 0; threads -= 32)
     if (!cudaLaunchKernel((void *)kernel<4>, 1, threads, nullptr, 0, 0))
       break;
+
+  int *hasRun;
+  cudaMallocManaged(&hasRun, sizeof(int));
+  *hasRun = 0;
+  for (int threads = 2048; !*hasRun; threads /= 2) {
+    mark<<<1, threads>>>(hasRun);
+    cudaDeviceSynchronize();
+  }
 #endif
   return 0;
 }

@@ -3,6 +3,8 @@
 namespace flatten::checker {
 namespace {
 
+constexpr std::size_t labelsPerStep = 32;
+
 bool isLabelled(const Node *statement) {
   return statement->is(Kind::Label) || statement->is(Kind::Case);
 }
@@ -120,6 +122,11 @@ void Executor::executeSwitch(const Node *statement) {
     if (owner == statement)
       labels.push_back(node);
   });
+
+  // Unless the value is known, the path to each label may speak of all the others.
+  machine.spend(labels.size() * (value.constant() ? 1 : 1 + labels.size() / labelsPerStep));
+  if (machine.fuel == 0)
+    return;
 
   Term unmatched = entry;
   for (const Node *label : labels)

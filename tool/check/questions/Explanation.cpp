@@ -204,7 +204,7 @@ Explanation &Explanation::suggestRoundingUp(const Origin &division) {
 void Explanation::report(const Node *subject, const Object *object) {
   for (const AssumedInput &input : inquiry.trace.inputs)
     note(input.node->location, llvm::formatv("when this input is {0}", input.value));
-  inquiry.findings.push_back({std::move(diagnostic), subject, object});
+  inquiry.add({std::move(diagnostic), subject, object});
 }
 
 void Explanation::report(const Launch &launch, const Access &access) {

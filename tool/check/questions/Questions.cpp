@@ -12,12 +12,17 @@ std::optional<Witness> Inquiry::ask(const Node *node, const Term &fault) {
 bool Inquiry::isNews(std::string_view name, const Node *node, const Node *subject,
                      const Object *object) const {
   const Range where = node->location;
-  return where && llvm::none_of(findings, [&](const Finding &finding) {
-           const Range other = finding.diagnostic.where;
-           return (other.file == where.file && other.line() == where.line()) ||
-                  (finding.subject == subject && finding.object == object &&
-                   finding.diagnostic.name != name);
-         });
+  if (!where || linesWithFindings.contains({where.file, where.line()}))
+    return false;
+  const auto first = firstKinds.find({subject, object});
+  return first == firstKinds.end() || first->second == name;
+}
+
+void Inquiry::add(Finding finding) {
+  if (const Range where = finding.diagnostic.where)
+    linesWithFindings.emplace(where.file, where.line());
+  firstKinds.try_emplace({finding.subject, finding.object}, finding.diagnostic.name);
+  findings.push_back(std::move(finding));
 }
 
 Term isInBounds(const Target &target, const Term &bytes) {

@@ -30,9 +30,18 @@ public:
   /// each object of a launch only the first kind.
   bool isNews(std::string_view name, const Node *node, const Node *subject,
               const Object *object) const;
+  void add(Finding finding);
+
+private:
+  std::set<std::pair<const SourceFile *, unsigned>> linesWithFindings;
+  /// The name of the first finding for each subject and object.
+  std::map<std::pair<const Node *, const Object *>, std::string> firstKinds;
 };
 
 void checkShape(Inquiry &inquiry, const Launch &launch);
+/// The launches whose refusal the program is prepared for. Compares a run in which it learns of
+/// refusals with one in which it does not.
+std::set<const Node *> probesIn(const Trace &aware, const Trace &unaware);
 void checkOverflow(Inquiry &inquiry, const Allocation &allocation);
 void checkOverflow(Inquiry &inquiry, const Transfer &transfer);
 void checkOverflow(Inquiry &inquiry, const Launch &launch, const Access &access);

@@ -1,6 +1,7 @@
 #include "check/questions/Roles.h"
 
 #include "check/solver/Reasoning.h"
+#include "facts/Tokens.h"
 #include "facts/Tree.h"
 
 #include <llvm/ADT/DenseSet.h>
@@ -15,11 +16,14 @@ constexpr unsigned deepestStep = 6;
 
 bool divides(const Origin &origin) { return origin.isOperator("/") || origin.isOperator(">>"); }
 
-/// The name of a variable, a field or a macro, and those of what is passed for a parameter.
+bool isPlainNumber(const Node *node) {
+  return node->is(Kind::Literal) && node->range && llvm::isDigit(node->range.text().front());
+}
+
+/// The name of a variable, a field or a constant, and those of what is passed for a parameter.
 void addNames(const Node *node, llvm::StringSet<> &names, unsigned callersLeft = mostCallers) {
   node = withoutCasts(node);
-  if (node->is(Kind::Literal) && node->inMacro && node->range &&
-      !llvm::isDigit(node->range.text().front()))
+  if (node->is(Kind::Literal) && node->range && !isPlainNumber(node))
     names.insert(node->range.text());
   if (!node->isAny(Kind::Ref, Kind::Member, Kind::Declare))
     return;
@@ -62,6 +66,12 @@ llvm::StringSet<> namesOfSizes(const Launch &launch, const Access &access) {
     addSources(size, names);
   if (launch.node->is(Kind::Launch))
     addAllIn(launch.node->block());
+  for (const Subscript &subscript : access.subscripts)
+    if (const Decl *array = subscript.node->base()->decl)
+      for (const Declarator &written : array->declarators)
+        if (written.declarator)
+          for (const Range token : tokensIn(written.declarator))
+            names.insert(token.text());
   for (const Access &other : launch.run->accesses) {
     addSources(other.target.object->size, names);
     if (other.kind == Access::Kind::Write && other.target.object != access.target.object)
@@ -99,17 +109,27 @@ bool isChosen(const Node *node, Value value, const llvm::StringSet<> &sizes,
 
 } // namespace
 
-bool hasChosenStep(const Launch &launch, const Access &access, const Term &index) {
-  const llvm::StringSet<> sizes = namesOfSizes(launch, access);
-  const auto scales = [&](const Value &scaled, const Node *node, const Value &factor) {
-    return factor.term.constant() && multipleIn(scaled.term, index) > 0 &&
-           isChosen(node, factor, sizes);
+bool hasChosenStep(const Launch &launch, const Access &access, const Term &row,
+                   const Term &column) {
+  std::vector<std::pair<const Node *, Value>> factors;
+  const auto addIfScales = [&](const Value &scaled, const Node *node, const Value &factor) {
+    if (factor.term.constant() && multipleIn(scaled.term, row) > 0 &&
+        multipleIn(scaled.term, column) == 0)
+      factors.emplace_back(node, factor);
   };
-  return findOrigin(access.address, [&](const Origin &origin) {
-           return origin.isOperator("*") &&
-                  (scales(origin.left, origin.node->rhs(), origin.right) ||
-                   scales(origin.right, origin.node->lhs(), origin.left));
-         }) != nullptr;
+  forEachOrigin(access.address, [&](const Origin &origin) {
+    if (origin.isOperator("*")) {
+      addIfScales(origin.left, origin.node->rhs(), origin.right);
+      addIfScales(origin.right, origin.node->lhs(), origin.left);
+    }
+    return true;
+  });
+  // `i * 2 + k`
+  if (!factors.empty() && llvm::all_of(llvm::make_first_range(factors), isPlainNumber))
+    return true;
+  const llvm::StringSet<> sizes = namesOfSizes(launch, access);
+  return llvm::any_of(
+      factors, [&](const auto &factor) { return isChosen(factor.first, factor.second, sizes); });
 }
 
 } // namespace flatten::checker

@@ -5,8 +5,9 @@
 
 namespace flatten::checker {
 
-/// Whether the access multiplies the index by a step that the program has chosen as such, like the
-/// hop between overlapping windows, and not by some size that it has taken for the wrong one.
-bool hasChosenStep(const Launch &launch, const Access &access, const Term &index);
+/// Whether the access multiplies the row's index by a step that the program has chosen as such,
+/// like the hop between overlapping windows, and not by some size that it has taken for the wrong
+/// one.
+bool hasChosenStep(const Launch &launch, const Access &access, const Term &row, const Term &column);
 
 } // namespace flatten::checker

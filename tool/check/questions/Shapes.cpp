@@ -18,6 +18,38 @@ const Origin *truncationToZero(const Launch &launch, const Value &size) {
 
 } // namespace
 
+std::set<const Node *> probesIn(const Trace &aware, const Trace &unaware) {
+  std::set<const Node *> usual;
+  for (const Launch &launch : unaware.launches)
+    usual.insert(launch.node);
+
+  std::set<const Node *> probes;
+  std::set<const Node *> refused;
+  std::set<const Decl *> started;
+  bool fallsBack = false;
+  for (const Launch &launch : aware.launches) {
+    if (launch.isRefused == 1) {
+      refused.insert(launch.node);
+      continue;
+    }
+    started.insert(launch.kernel);
+    fallsBack |= !usual.contains(launch.node);
+    // `for (t = 2048; !*hasRun; t /= 2)` looks at the kernel's result, and not at the error.
+    if (refused.contains(launch.node) && !launch.when->isExact)
+      probes.insert(launch.node);
+  }
+
+  // `if (cudaGetLastError() != cudaSuccess) exit(1);` only reports the fault.
+  const bool goesOn = aware.earlyExit == nullptr;
+  for (const Launch &launch : aware.launches) {
+    // `for (t = 2048; ; t /= 2)`, or a test that fails unless the launch does.
+    const bool expectsIt = started.contains(launch.kernel) || unaware.earlyExit != nullptr;
+    if (launch.isErrorRead && (fallsBack || (goesOn && expectsIt)))
+      probes.insert(launch.node);
+  }
+  return probes;
+}
+
 void checkShape(Inquiry &inquiry, const Launch &launch) {
   std::vector<limits::Bound> bounds = limits::boundsOnShape(launch);
   if (!inquiry.trace.raisesSharedLimit)

@@ -43,25 +43,36 @@ bool holdsTarget(const Node *statement, bool countsCases = true) {
   });
 }
 
-/// Whether the first `count` statements declare something that must live on after them.
-bool declareForLater(Statements all, std::size_t count) {
-  llvm::DenseSet<const Decl *> declared;
-  for (const Node *statement : all.take_front(count))
-    if (statement->is(Kind::Group))
-      for (const Node *declaration : statement->children)
-        declared.insert(declaration->decl);
-  if (declared.empty())
-    return false;
-  // `Timer timer;` is destroyed after them.
-  const auto mayHaveDestructor = [](const Decl *variable) { return !variable->type->isTrivial; };
-  // A lambda names what it captures by reference only in its own body.
-  const auto mayUse = [&](const Node *node) {
-    return node->is(Kind::Lambda) || declared.contains(node->decl);
-  };
-  return llvm::any_of(declared, mayHaveDestructor) ||
-         llvm::any_of(all.drop_front(count),
-                      [&](const Node *later) { return findIn(later, mayUse); });
-}
+/// How far into a block the variables that it declares are needed.
+class Lifetimes {
+public:
+  explicit Lifetimes(Statements block) : lastLambda(block.begin()) {
+    for (const Node *const &statement : block)
+      walk(statement, [&](const Node *node) {
+        lastUses[node->decl] = &statement;
+        if (node->is(Kind::Lambda))
+          lastLambda = &statement;
+      });
+  }
+
+  /// Whether a run of the block's statements declares something that must live on after it.
+  bool outlast(Statements run) const {
+    const auto outlasts = [&](const Node *declaration) {
+      // `Timer timer;` is destroyed at the end of the block.
+      if (!declaration->decl->type->isTrivial)
+        return true;
+      // A lambda names what it captures by reference only in its own body.
+      return std::max(lastUses.lookup(declaration->decl), lastLambda) >= run.end();
+    };
+    return llvm::any_of(run, [&](const Node *statement) {
+      return statement->is(Kind::Group) && llvm::any_of(statement->children, outlasts);
+    });
+  }
+
+private:
+  llvm::DenseMap<const Decl *, Statements::iterator> lastUses;
+  Statements::iterator lastLambda;
+};
 
 /// How many statements each side has before the next that stands at one place in both.
 std::pair<std::size_t, std::size_t> distanceToCommon(Statements host, Statements device) {
@@ -163,6 +174,8 @@ private:
   const Node *joinBlocks(const Node *hostBlock, const Node *deviceBlock) {
     Statements host = hostBlock->children;
     Statements device = deviceBlock->children;
+    const Lifetimes onHostSide(host);
+    const Lifetimes onDeviceSide(device);
     std::vector<const Node *> joined;
     while (!host.empty() || !device.empty()) {
       auto [onHost, onDevice] = distanceToCommon(host, device);
@@ -176,7 +189,8 @@ private:
         onHost = onDevice = 1;
       }
       // `real x = 1; use(x);`, where each pass has a `real` of its own.
-      if (declareForLater(host, onHost) || declareForLater(device, onDevice))
+      if (onHostSide.outlast(host.take_front(onHost)) ||
+          onDeviceSide.outlast(device.take_front(onDevice)))
         std::tie(onHost, onDevice) = std::pair(host.size(), device.size());
       joined.push_back(forkOfRuns(host.take_front(onHost), device.take_front(onDevice)));
       // `case 1:` under `#ifdef __CUDA_ARCH__`
