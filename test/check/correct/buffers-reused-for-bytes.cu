@@ -4,9 +4,13 @@
 __global__ void count(int *a) { a[threadIdx.x] += threadIdx.x; }
 __global__ void flag(bool *f) { f[threadIdx.x] = threadIdx.x % 3 == 0; }
 
+void upload(void *to, const void *from, size_t bytes) {
+  cudaMemcpy(to, from, bytes, cudaMemcpyHostToDevice);
+}
+
 int main() {
   const int n = 64;
-  int *scratch, *staging, *managed, *roomy;
+  int *scratch, *staging, *managed, *roomy, *sent;
   cudaMalloc(&scratch, n * sizeof(int));
   count<<<1, n>>>(scratch);
   cudaMemset(scratch, 0, n);
@@ -23,6 +27,10 @@ int main() {
   text[0] = ((char *)managed)[n - 1];
 
   cudaMalloc(&roomy, n * sizeof(int));
+  count<<<1, n>>>(roomy);
   cudaMemset(roomy, 0, n);
   count<<<1, n / 4>>>(roomy);
+
+  cudaMalloc(&sent, n * sizeof(int));
+  upload(sent, text, n);
 }

@@ -20,6 +20,8 @@ __global__ void windows(const int *in, int *out, Framing framing) {
   for (int k = 0; k < framing.length; k++) {
     sum += in[threadIdx.x + k];
     sum += in[threadIdx.x * 4 + k];
+    sum += in[(threadIdx.x << 2) + k];
+    sum += in[threadIdx.x * framing.length / 2 + k];
     sum += in[threadIdx.x * HOP + k];
     sum += in[threadIdx.x * (framing.length / 2) + k];
     sum += in[threadIdx.x * (framing.length - framing.overlap) + k];

@@ -1,6 +1,9 @@
 // The program tries shapes that the device may refuse, asks, and goes on with another.
 // RUN: flatten-rewrite --check %s
 // RUN: flatten-rewrite --check %s -DEXPECTS_FAILURE
+// RUN: flatten-rewrite --check %s -DFALLS_BACK_ON_HOST
+// RUN: flatten-rewrite --check %s -DCATCHES
+// RUN: flatten-rewrite --check %s -DFALLS_BACK_ON_DEVICE
 
 template <int> __global__ void kernel() {}
 
@@ -15,6 +18,23 @@ int main() {
 #ifdef EXPECTS_FAILURE
   if (starts(4096))
     return 1;
+#elif defined(FALLS_BACK_ON_HOST)
+  int results[2];
+  if (!starts(4096))
+    results[0] = 1;
+#elif defined(CATCHES)
+  try {
+    if (!starts(4096))
+      throw 1;
+  } catch (int) {
+    starts(1024);
+  }
+#elif defined(FALLS_BACK_ON_DEVICE)
+  kernel<2><<<1, 32, 100000>>>();
+  if (cudaPeekAtLastError() != cudaSuccess) {
+    cudaGetLastError();
+    kernel<3><<<1, 32>>>();
+  }
 #else
   for (int threads = 2048; !starts(threads);)
     threads /= 2;
@@ -23,12 +43,6 @@ int main() {
     kernel<1><<<1, threads>>>();
     if (cudaGetLastError() != cudaSuccess)
       break;
-  }
-
-  kernel<2><<<1, 32, 100000>>>();
-  if (cudaPeekAtLastError() != cudaSuccess) {
-    cudaGetLastError();
-    kernel<3><<<1, 32>>>();
   }
 
   for (int threads = 1536; threads > 0; threads -= 32)

@@ -131,6 +131,8 @@ void Machine::store(const Place &place, const Value &value, Access::Kind kind) {
   const std::vector<Target> targets = access(place, kind, value.term);
   if (targets.empty())
     storeThroughUnknownPointer(place.type);
+  if (!device && records() && place.node && place.node->is(Node::Kind::Subscript))
+    trace.elementsStoredByHost.insert(place.node);
   for (const Target &target : targets) {
     const Object &object = *target.object;
     // Other threads write there too.

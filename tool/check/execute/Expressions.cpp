@@ -100,7 +100,15 @@ Value Executor::evaluateAssign(const Node *expression, const Place &target) {
 Value Executor::evaluateOther(const Node *expression) {
   const std::string &op = expression->op;
   if (op == "try") {
+    const bool launchesAgain =
+        launches(expression) &&
+        (enclosingLoop(expression) != nullptr ||
+         llvm::any_of(llvm::drop_begin(expression->children),
+                      [&](const Node *handler) { return launches(handler); }));
+    const Node *exitBefore = machine.trace.earlyExit;
     execute((*expression)[0]);
+    if (const Node *exit = machine.trace.earlyExit; exit != exitBefore)
+      machine.trace.mayRetry |= launchesAgain && exit != nullptr && exit->is(Operator::Throw);
     return {};
   }
   if (op == "condition") {

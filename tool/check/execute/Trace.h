@@ -6,6 +6,7 @@
 #include <array>
 #include <deque>
 #include <map>
+#include <set>
 
 namespace flatten::checker {
 
@@ -180,6 +181,9 @@ struct Trace {
   End end = End::Returned;
   /// The `exit`, `throw` or early return from `main` that surely ended the run.
   const Node *earlyExit = nullptr;
+  /// It threw, and a handler that is not followed may launch again.
+  bool mayRetry = false;
+  std::set<const Node *> elementsStoredByHost;
   std::deque<Launch> launches;
   std::vector<Transfer> transfers;
   std::vector<Allocation> allocations;

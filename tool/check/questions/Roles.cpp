@@ -117,15 +117,21 @@ bool hasChosenStep(const Launch &launch, const Access &access, const Term &row,
         multipleIn(scaled.term, column) == 0)
       factors.emplace_back(node, factor);
   };
+  bool isFraction = false;
   forEachOrigin(access.address, [&](const Origin &origin) {
+    isFraction |= divides(origin) && multipleIn(origin.left.term, row) > 0 &&
+                  multipleIn(origin.result, row) > 0 && !origin.node->rhs()->is(Kind::SizeOf);
     if (origin.isOperator("*")) {
       addIfScales(origin.left, origin.node->rhs(), origin.right);
       addIfScales(origin.right, origin.node->lhs(), origin.left);
     }
     return true;
   });
-  // `i * 2 + k`
-  if (!factors.empty() && llvm::all_of(llvm::make_first_range(factors), isPlainNumber))
+  // `block * width / 2 + k`
+  if (isFraction)
+    return true;
+  // `i + k`, `i * 2 + k`, or `p += hop`, where no size is in sight
+  if (llvm::all_of(llvm::make_first_range(factors), isPlainNumber))
     return true;
   const llvm::StringSet<> sizes = namesOfSizes(launch, access);
   return llvm::any_of(

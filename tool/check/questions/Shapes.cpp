@@ -16,35 +16,46 @@ const Origin *truncationToZero(const Launch &launch, const Value &size) {
              : nullptr;
 }
 
+/// Whether an error makes the program do the work in another way, on the device or on the host.
+bool fallsBack(const Trace &aware, const Trace &unaware) {
+  std::set<const Node *> usual = unaware.elementsStoredByHost;
+  for (const Launch &launch : unaware.launches)
+    usual.insert(launch.node);
+  const auto isNew = [&](const Node *node) { return !usual.contains(node); };
+  return aware.mayRetry || llvm::any_of(aware.elementsStoredByHost, isNew) ||
+         llvm::any_of(aware.launches, [&](const Launch &launch) {
+           return launch.isRefused != 1 && isNew(launch.node);
+         });
+}
+
 } // namespace
 
 std::set<const Node *> probesIn(const Trace &aware, const Trace &unaware) {
-  std::set<const Node *> usual;
-  for (const Launch &launch : unaware.launches)
-    usual.insert(launch.node);
-
   std::set<const Node *> probes;
-  std::set<const Node *> refused;
+  std::map<const Decl *, const Launch *> lastRefused;
   std::set<const Decl *> started;
-  bool fallsBack = false;
   for (const Launch &launch : aware.launches) {
     if (launch.isRefused == 1) {
-      refused.insert(launch.node);
+      lastRefused[launch.kernel] = &launch;
       continue;
     }
     started.insert(launch.kernel);
-    fallsBack |= !usual.contains(launch.node);
-    // `for (t = 2048; !*hasRun; t /= 2)` looks at the kernel's result, and not at the error.
-    if (refused.contains(launch.node) && !launch.when->isExact)
-      probes.insert(launch.node);
+    // `for (t = 2048; ; t /= 2)`, until there is no error or the kernel's result shows that it ran
+    const Launch *refused = lastRefused[launch.kernel];
+    if (refused &&
+        (refused->isErrorRead || (refused->node == launch.node && !launch.when->isExact)))
+      probes.insert(refused->node);
   }
 
   // `if (cudaGetLastError() != cudaSuccess) exit(1);` only reports the fault.
-  const bool goesOn = aware.earlyExit == nullptr;
+  const bool goesOn = aware.earlyExit == nullptr || aware.earlyExit == unaware.earlyExit;
+  // `if (cudaGetLastError() == cudaSuccess) return 1;`
+  const bool mustFail = goesOn && aware.earlyExit != unaware.earlyExit;
+  const bool isPrepared = mustFail || fallsBack(aware, unaware);
   for (const Launch &launch : aware.launches) {
-    // `for (t = 2048; ; t /= 2)`, or a test that fails unless the launch does.
-    const bool expectsIt = started.contains(launch.kernel) || unaware.earlyExit != nullptr;
-    if (launch.isErrorRead && (fallsBack || (goesOn && expectsIt)))
+    // `for (t = 32; ; t *= 2)`, until there is an error
+    const bool endsSweep = goesOn && started.contains(launch.kernel);
+    if (launch.isErrorRead && (isPrepared || endsSweep))
       probes.insert(launch.node);
   }
   return probes;

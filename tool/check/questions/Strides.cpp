@@ -99,10 +99,8 @@ void checkStrides(Inquiry &inquiry, const Launch &launch, const Access &access) 
   if (!overlap || reachesFurther(launch, access, overlap->shortfall) ||
       !inquiry.isNews(name, access.node, launch.node, access.target.object))
     return;
-  // `signal[i + k]` and `signal[frame * hop + k]`, in a buffer that happens to have room for all
-  // windows side by side.
-  if (!access.writes() && (overlap->axis->stride == axes.front().stride ||
-                           hasChosenStep(launch, access, overlap->axis->index, axes.front().index)))
+  // `signal[frame * hop + k]`, in a buffer that happens to have room for all frames side by side.
+  if (!access.writes() && hasChosenStep(launch, access, overlap->axis->index, axes.front().index))
     return;
 
   const TermSet variables = variablesOf(offset);

@@ -18,22 +18,40 @@ const Type *elementTypeOf(const Object &object) {
   return withoutExtents(sizeOf ? sizeOf->node->operandType : object.declaredType);
 }
 
-/// Whether kernels use the object, but none goes beyond the bytes of the transfer.
-bool coversAllThatIsUsed(const Trace &trace, const Transfer &transfer) {
-  const Term end = transfer.target.offset + transfer.width.term;
-  bool isUsed = false;
-  for (const Launch &launch : trace.launches) {
-    if (!launch.run)
-      return false;
-    for (const Access &access : launch.run->accesses) {
-      if (access.target.object != transfer.target.object)
-        continue;
-      isUsed = true;
-      if (rangeWhere(access.when, access.target.offset + access.bytes() - end).high > 0)
-        return false;
-    }
+/// The launch that takes what the transfer writes, or has made what it reads.
+const Launch *partnerOf(const Trace &trace, const Transfer &transfer) {
+  const auto mayUse = [&](const Launch &launch) {
+    return !launch.run || llvm::any_of(launch.run->accesses, [&](const Access &access) {
+      return access.target.object == transfer.target.object;
+    });
+  };
+  const auto firstIn = [&](auto begin, auto end) -> const Launch * {
+    const auto found = std::find_if(begin, end, mayUse);
+    return found == end ? nullptr : &*found;
+  };
+  const auto next = trace.launches.begin() + transfer.launchesBefore;
+  return transfer.writes ? firstIn(next, trace.launches.end())
+                         : firstIn(std::reverse_iterator(next), trace.launches.rend());
+}
+
+/// Whether the program shows that it means just so many bytes.
+bool meansBytes(const Trace &trace, const Transfer &transfer) {
+  // `cudaMemset(scratch, 0, n); mark<<<1, n>>>((char *)scratch);`
+  if (transfer.target.object->holdsBytes)
+    return true;
+  // `char text[n]; cudaMemcpy(text, scratch, n, ...);`
+  if (const Object *other = transfer.otherEnd) {
+    const Type *element = elementTypeOf(*other);
+    if (other->holdsBytes || (element && element->size == 1))
+      return true;
   }
-  return isUsed;
+  // `cudaMemset(scratch, 0, n); count<<<1, n / 4>>>(scratch);`
+  const Launch *partner = partnerOf(trace, transfer);
+  const Term end = transfer.target.offset + transfer.width.term;
+  return partner && partner->run && llvm::all_of(partner->run->accesses, [&](const Access &access) {
+           return access.target.object != transfer.target.object ||
+                  rangeWhere(access.when, access.target.offset + access.bytes() - end).high <= 0;
+         });
 }
 
 void checkWidth(Inquiry &inquiry, const Transfer &transfer, const Type *element) {
@@ -44,10 +62,8 @@ void checkWidth(Inquiry &inquiry, const Transfer &transfer, const Type *element)
     return isSizeOf(origin) || (origin.isOperator("*") && (origin.left.term == element->size ||
                                                            origin.right.term == element->size));
   });
-  if (countsBytes || width * element->size != row || width == element->size)
-    return;
-  // `cudaMemset(scratch, 0, n); mark<<<1, n>>>((char *)scratch);`
-  if (object.holdsBytes || coversAllThatIsUsed(inquiry.trace, transfer))
+  if (countsBytes || width * element->size != row || width == element->size ||
+      meansBytes(inquiry.trace, transfer))
     return;
   const auto witness = inquiry.ask(transfer.node, transfer.when && below(1, width));
   if (!witness)
