@@ -61,7 +61,11 @@ void draftHints(Draft &draft, const Plan &plan) {
       draft.insert(first, false, call("FLATTEN_RESTRICT", {parameter->name}),
                    parameter->function->body);
   }
-  for (const auto &[kernel, owner] : plan.bounded) {
+  for (const KernelBound &bound : plan.bounded) {
+    const Decl *kernel = bound.kernel;
+    const Owner owner = bound.owners.front();
+    if (bound.attribute.empty())
+      continue;
     const auto definition = llvm::find_if(kernel->declarators, [&](const Declarator &written) {
       return written.name.contains(kernel->where);
     });
@@ -69,7 +73,7 @@ void draftHints(Draft &draft, const Plan &plan) {
       draft.patch.fail({owner, {Reason::InMacro, kernel->where}});
     else
       draft.patch.replace(definition->name,
-                          "__launch_bounds__(1024) " + std::string(definition->name.text()), owner);
+                          bound.attribute + " " + std::string(definition->name.text()), owner);
   }
   for (const Migration &hint : plan.migrations) {
     draft.owner = hint.owner;

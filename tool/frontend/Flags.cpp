@@ -27,6 +27,8 @@ enum class Meaning : std::uint8_t {
   OptionsFile,
   DefaultStream,
   Architecture,
+  MostRegisters,
+  AssemblerFlags,
   Nothing,
 };
 
@@ -52,8 +54,9 @@ constexpr Option options[] = {
     {"-default-stream", "--default-stream", Meaning::DefaultStream},
     {"-arch", "--gpu-architecture", Meaning::Architecture},
     {"-gencode", "--generate-code", Meaning::Architecture},
-    // The value of each of these could be mistaken for a flag: `-Xptxas -O3`.
-    {"-Xptxas", "--ptxas-options", Meaning::Nothing},
+    {"-maxrregcount", "--maxrregcount", Meaning::MostRegisters},
+    {"-Xptxas", "--ptxas-options", Meaning::AssemblerFlags},
+    // The value of each of these could be mistaken for a flag: `-Xlinker -O3`.
     {"-Xlinker", "--linker-options", Meaning::Nothing},
     {"-Xnvlink", "--nvlink-options", Meaning::Nothing},
     {"-Xarchive", "--archive-options", Meaning::Nothing},
@@ -137,6 +140,8 @@ public:
 
 private:
   void defineArchitectures() {
+    for (const auto &[number, suffix] : architectures)
+      result.architectures.push_back(std::to_string(number) + suffix);
     if (architectures.empty())
       architectures[defaultArchitecture];
     std::vector<std::string> numbers;
@@ -184,6 +189,8 @@ private:
     for (const auto &[name, translation] : switches)
       if (word == name)
         result.flags.push_back(translation.str());
+    if (word == "-use_fast_math")
+      result.deviceFlags.push_back(word.str());
     if ((word == "-rdc" || word == "-relocatable-device-code") && !unread.empty())
       unread.back().insert(0, "-rdc=");
     // These decide which vector intrinsics exist.
@@ -249,6 +256,15 @@ private:
       break;
     case Meaning::Architecture:
       addArchitecture(value);
+      break;
+    case Meaning::MostRegisters:
+      if (unsigned count = 0; !value.getAsInteger(10, count) && count != 0)
+        result.mostRegisters = count;
+      break;
+    case Meaning::AssemblerFlags:
+      result.deviceFlags.push_back(("-Xptxas=" + value).str());
+      if (value.ltrim('-').starts_with("maxrregcount"))
+        record({.meaning = Meaning::MostRegisters}, value.drop_until(llvm::isDigit));
       break;
     default:
       break;

@@ -23,6 +23,11 @@ struct ClangFlags {
   /// What nvcc's pass for the newest architecture defines besides.
   std::vector<std::string> deviceMacros;
 
+  // Clang needs none of these, but they decide what nvcc makes of a kernel.
+  std::vector<std::string> architectures; ///< Those that the flags name: "80", "90a".
+  std::optional<unsigned> mostRegisters;
+  std::vector<std::string> deviceFlags; ///< As for nvcc: `-use_fast_math`, `-Xptxas=-O1`.
+
   ClangFlags forDevice() const;
 };
 

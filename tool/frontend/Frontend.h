@@ -49,6 +49,9 @@ public:
 
   /// One for each unit, once they are parsed.
   const std::vector<UnitSummary> &summaries() const { return unitSummaries; }
+  const std::vector<ClangFlags> &flags() const { return unitFlags; }
+  const std::vector<Unit> &inputs() const { return units; }
+  const FrontendOptions &settings() const { return options; }
 
 private:
   std::vector<Unit> units;

@@ -175,14 +175,24 @@ struct Migration {
   const FamilyPlan *owner = nullptr;
 };
 
+/// What keeps a changed kernel within the registers that its launches leave it.
+struct KernelBound {
+  const Decl *kernel = nullptr;
+  std::vector<const FamilyPlan *> owners;
+  std::string attribute;  ///< Written ahead of its name; may be empty.
+  bool takesBound = true; ///< False if its author gave it one.
+  /// If only the compiler can tell: up to how many threads must still fit a multiprocessor, if
+  /// they did before. Else 0.
+  unsigned threadsInDoubt = 0;
+};
+
 struct Plan {
   std::deque<FamilyPlan> families;
   std::vector<BulkCopy> copies;
   std::vector<Migration> migrations;
   /// Kernel parameters that provably share no memory with anything else that the kernel touches.
   std::vector<std::pair<const Decl *, const FamilyPlan *>> unaliased;
-  /// Kernels that get `__launch_bounds__`.
-  std::vector<std::pair<const Decl *, const FamilyPlan *>> bounded;
+  std::vector<KernelBound> bounded;
   /// Launches after which repaired code must wait.
   std::vector<std::pair<const Node *, const FamilyPlan *>> awaited;
   /// Loops that lose a call whose wait the rest of their body needs.

@@ -132,9 +132,7 @@ void Planner::decideDeviceArray(FamilyPlan &family, Plan &plan) {
     FamilyPlan views = family;
     if (rank < family.reading.rank)
       views.reading = read(family.family(), rank, *families, inactive, shared, plan.references);
-    MaybeBlocker blocker = planViews(views, shared);
-    if (!blocker && family.faults.empty())
-      blocker = checkCooperativeLaunches(family.family(), shared);
+    const MaybeBlocker blocker = planViews(views, shared);
     if (!blocker) {
       family = std::move(views);
       family.outcome = Outcome::Pitched;
@@ -190,7 +188,6 @@ void Planner::tune(Plan &plan) {
           rowMajorOnly ? "asked for by --layout" : "the transposed form did not compile";
     else
       chooseLayout(family, plan, shared);
-    boundRegisters(family, plan, shared);
     if (family.space == Space::Managed)
       planMigrations(family, plan, shared);
     if (family.hostSweeps.empty())

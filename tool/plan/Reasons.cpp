@@ -86,10 +86,17 @@ Explanation explain(Reason reason) {
   case Reason::PartnerKept:
     return {"nothing-to-merge", "no copy of its rows can be merged",
             "copy the rows in a loop that does nothing else"};
-  case Reason::CooperativeLaunch:
-    return {"cooperative-launch",
-            "a cooperative grid of a fixed size may not fit once its kernel changes",
-            "size the grid with cudaOccupancyMaxActiveBlocksPerMultiprocessor"};
+  case Reason::Registers:
+    return {"registers", "once flat, this kernel would spill or no longer fit its launches",
+            "launch it with a literal block of at most 256 threads, and not cooperatively"};
+  case Reason::RegistersUnknown:
+    return {"registers-unknown",
+            "only nvcc can tell whether this kernel still fits its launches, and it is missing or "
+            "failed",
+            "install nvcc, and give all files and the flags of the build, such as -rdc=true"};
+  case Reason::OldStandard:
+    return {"old-standard", "the output needs C++14, and the flags ask for an older standard",
+            "build with -std=c++14 or later"};
   case Reason::UnknownUse:
     return {"unknown-use", "this use is of no known kind", "use plain subscripts"};
   case Reason::Defect:

@@ -38,7 +38,9 @@ enum class Reason : std::uint8_t {
   NoAllocation,
   MixedMemory,
   PartnerKept,
-  CooperativeLaunch,
+  Registers,
+  RegistersUnknown,
+  OldStandard,
   UnknownUse,
   Defect,
 };

@@ -1,6 +1,6 @@
 #include "rewrite/Rewrite.h"
 
-#include "rewrite/Attempt.h"
+#include "rewrite/Launchable.h"
 #include "rewrite/Restated.h"
 #include "rewrite/Summary.h"
 
@@ -33,14 +33,35 @@ RewriteResult resultOf(Attempt attempt, const Program &program) {
   RewriteResult result{.texts = std::move(attempt.texts),
                        .diagnostics = faultsOf(*attempt.plan, true)};
   summarize(*attempt.plan, program, result);
+  llvm::append_range(result.diagnostics, remarksOnBounds(*attempt.plan));
   return result;
+}
+
+/// Keeps every array as it is if a changed file could not include the runtime's header.
+bool withdrawForOldStandard(const Attempt &attempt, Planner &planner,
+                            const RewriteOptions &options) {
+  if (llvm::none_of(llvm::make_first_range(attempt.texts), [&](const SourceFile *file) {
+        return options.filesBeforeCxx14.contains(file->path);
+      }))
+    return false;
+  for (const FamilyPlan &family : attempt.plan->families) {
+    if (family.outcome == Outcome::Unchanged)
+      continue;
+    planner.limits[family.family().id].best = Outcome::Unchanged;
+    planner.limits[family.family().id].why = Blocker{Reason::OldStandard, {}};
+  }
+  return true;
 }
 
 /// Empty if the rewrite falls short after all, since restating alone is no gain.
 std::optional<RewriteResult>
 rewriteRestated(const Restated &restated, const RewriteOptions &options, const Verifier &verify) {
   Planner planner(restated.program(), options.wholeProgram, options.rowMajorOnly);
-  Attempt attempt = writable(planner, options.keepSubscripts);
+  RewriteOptions inOwnText = options;
+  inOwnText.compiler.measure = [&](const std::set<std::string> &files, const NewTexts &texts) {
+    return options.compiler.measure(files, texts.empty() ? texts : restated.texts(texts));
+  };
+  Attempt attempt = launchable(planner, inOwnText, writable(planner, options.keepSubscripts));
   if (verify(restated.texts(attempt.texts)))
     return std::nullopt;
   RewriteResult result = resultOf(std::move(attempt), restated.program());
@@ -61,10 +82,13 @@ RewriteResult rewrite(const Program &program, const RewriteOptions &options, con
                       const Reparser &reparse) {
   Planner planner(program, options.wholeProgram, options.rowMajorOnly);
   Attempt attempt = writable(planner, options.keepSubscripts);
+  if (withdrawForOldStandard(attempt, planner, options))
+    return resultOf(writable(planner, options.keepSubscripts), program);
   if (const auto restated = Restated::of(*attempt.plan, planner.context(), options, reparse))
     if (auto result = rewriteRestated(*restated, options, verify))
       return std::move(*result);
 
+  attempt = launchable(planner, options, std::move(attempt));
   std::vector<Diagnostic> defects;
   while (const auto error = attempt.texts.empty() ? std::nullopt : verify(attempt.texts)) {
     const FamilyPlan &family = culprit(*attempt.plan, planner, options.keepSubscripts, verify);
@@ -73,7 +97,7 @@ RewriteResult rewrite(const Program &program, const RewriteOptions &options, con
         {Diagnostic::Level::Remark, "defect", where,
          "a rewrite of this array did not compile, so it gets a lesser one: " + *error});
     planner.lower(family, {Reason::Defect, where});
-    attempt = writable(planner, options.keepSubscripts);
+    attempt = launchable(planner, options, writable(planner, options.keepSubscripts));
   }
   RewriteResult result = resultOf(std::move(attempt), program);
   result.diagnostics.insert(result.diagnostics.begin(), defects.begin(), defects.end());

@@ -6,6 +6,7 @@
 
 #include "facts/Diagnostic.h"
 #include "facts/Program.h"
+#include "rewrite/DeviceCompiler.h"
 
 #include <functional>
 #include <map>
@@ -19,6 +20,9 @@ struct RewriteOptions {
   bool keepSubscripts = false;
   bool wholeProgram = false;
   bool rowMajorOnly = false;
+  /// The paths of the files that are compiled as C++11 or older.
+  std::set<std::string> filesBeforeCxx14;
+  DeviceCompiler compiler;
 };
 
 /// One entry of the report.

@@ -1,119 +1,116 @@
-// Without table loads in its way, nvcc keeps more values in registers. A block of threads that
-// fitted a multiprocessor before may then fail to launch.
-#include "facts/Tokens.h"
-#include "plan/tuning/Tuning.h"
-#include "plan/uses/InactiveCode.h"
+#include "plan/tuning/Registers.h"
+
+#include "analysis/Launches.h"
+#include "analysis/Pressure.h"
+
+#include <llvm/Support/MathExtras.h>
 
 namespace flatten::plan {
 namespace {
 
-/// This many threads fit even with the most registers that a thread can have.
-constexpr std::int64_t alwaysFitting = 256;
+// As in cuda_occupancy.h: a multiprocessor has four parts with a quarter of the registers each. A
+// warp lies in one part, and takes registers in steps of eight for each thread.
+constexpr unsigned threadsAcrossParts = 4 * 32;
+constexpr unsigned registersOfLane = 65536 / threadsAcrossParts;
+constexpr unsigned registerStep = 8;
+constexpr unsigned mostRegisters = 255;
+constexpr unsigned widestBlock = 1024;
+constexpr unsigned mostResidentThreads = 2048;
 /// This many blocks of a cooperative launch each get a multiprocessor of their own.
 constexpr std::int64_t fewBlocks = 16;
-constexpr std::int64_t unbounded = INT32_MAX;
 
-/// The most threads or blocks that a number or a dim3 can stand for.
-std::int64_t mostIn(const Node *shape, const Values &values, unsigned hops = 4) {
-  shape = withoutCasts(shape);
-  if (shape->type->kind == Type::Kind::Integer) {
-    const std::optional<Bounds> known = values.bounds(shape);
-    return known ? std::min(known->high, unbounded) : unbounded;
+std::string launchBounds(const std::string &threads) {
+  return "__launch_bounds__(" + threads + ")";
+}
+
+/// Of the instances of one definition.
+KernelBound boundFor(llvm::ArrayRef<const Decl *> kernels, std::optional<unsigned> cap,
+                     const Context &context) {
+  const auto [threads, cooperatingBlocks] = launchesOf(kernels, context);
+  const bool isCooperative = cooperatingBlocks > fewBlocks;
+  const unsigned widestNow = std::min<std::int64_t>(threads.most, widestBlock);
+  const unsigned widestEver = threads.isNamed ? widestBlock : widestNow;
+  const unsigned alwaysFitting = threadsFitting(cap.value_or(mostRegisters));
+  KernelBound bound{.kernel = kernels.front(),
+                    .takesBound = !boundsItself(kernels.front(), context.program)};
+
+  // `<<<blocks, 256>>>`, and any block under `-maxrregcount=64`.
+  if ((isCooperative ? mostResidentThreads : widestEver) <= alwaysFitting)
+    return bound;
+  // `cudaLaunchCooperativeKernel(step, 2 * multiprocessors, ...)`
+  if (isCooperative) {
+    bound.threadsInDoubt = mostResidentThreads;
+    return bound;
   }
-  std::int64_t most = 1;
-  if (shape->is(Kind::Construct) || shape->is(Kind::InitList)) {
-    for (const Node *extent : shape->children)
-      most = std::min(most * mostIn(extent, values, hops), unbounded);
-    return most;
+  const Pressure pressure =
+      *llvm::max_element(llvm::to_vector(llvm::map_range(kernels, pressureOf)));
+  if (!bound.takesBound || pressure == Pressure::Slight)
+    return bound;
+
+  // A bound overrides -maxrregcount, so under one it must not allow more than that does.
+  const bool isSpelled = !cap && !threads.text.empty() && threads.most <= widestBlock;
+  // `<<<blocks, BLOCK>>>`: the bound follows a later -DBLOCK=1024, and takes nothing away now.
+  if (isSpelled && threads.isNamed && (widestNow <= alwaysFitting || pressure == Pressure::Light)) {
+    bound.attribute = launchBounds(threads.text);
+    return bound;
   }
-  const Decl *variable = namedBy(shape);
-  if (!variable || hops == 0 || values.of(variable).isOpaque)
-    return unbounded;
-  for (const Node *value : values.of(variable).values)
-    most = std::max(most, mostIn(value, values, hops - 1));
-  for (const Node *use : variable->uses)
-    if (const Node *part = use->parent; part->is(Kind::Member) && accessOf(part) != Access::Read)
-      most = accessOf(part) == Access::Assign
-                 ? std::min(most * mostIn((*part->parent)[1], values), unbounded)
-                 : unbounded;
-  return most;
-}
-
-/// The call that is given the kernel's address, or the launch itself.
-const Node *userOf(const Node *use) { return use->is(Kind::Launch) ? use : consumerOf(use); }
-
-bool adaptsToRegisters(const Decl *kernel) {
-  return llvm::any_of(kernel->uses, [](const Node *use) {
-    return libraryName(userOf(use)).starts_with("cudaOccupancy");
-  });
-}
-
-bool hasWideBlocks(const Decl *kernel, const Context &context) {
-  return (kernel->isVisibleOutside && !context.isWholeProgram) ||
-         llvm::any_of(kernel->uses, [&](const Node *use) {
-           const Node *launch = userOf(use);
-           if (launch->is(Kind::Launch) && launch == use)
-             return mostIn((*launch)[1], context.values) > alwaysFitting;
-           if (launchesByAddress(launch))
-             return mostIn((*launch)[2], context.values) > alwaysFitting;
-           return !libraryName(launch).starts_with("cudaFunc");
-         });
-}
-
-/// Too little code to need more registers than the widest block leaves each thread.
-bool isTiny(const Decl *kernel) {
-  constexpr unsigned fewNodes = 120;
-  return kernel->body->lastOrder - kernel->body->order <= fewNodes &&
-         !findIn(kernel->body, [](const Node *node) {
-           return isLoop(node) || node->is(Kind::Call) || node->is(Kind::Construct);
-         });
-}
-
-bool boundsItself(const Decl *kernel, const Program &program) {
-  std::set<std::string_view> words;
-  for (const Declarator &written : kernel->declarators)
-    for (Range token = written.name ? tokenBefore(written.name) : Range();
-         token && !llvm::is_contained({";", "{", "}"}, token.text()); token = tokenBefore(token)) {
-      words.insert(token.text());
-      addExpansion(token.text(), program, words);
-    }
-  return words.contains("__launch_bounds__") || words.contains("__maxnreg__");
-}
-
-llvm::SetVector<const Decl *> kernelsUsing(const Family &family) {
-  llvm::SetVector<const Decl *> functions;
-  for (const Node *mention : family.mentions)
-    if (runsOnDevice(mention->function))
-      functions.insert(mention->function);
-  for (std::size_t next = 0; next < functions.size(); ++next) {
-    const Decl *function = functions[next];
-    if (function->function)
-      functions.insert(function->function);
-    for (const Node *use : function->uses)
-      if (!function->isKernel && runsOnDevice(use->function))
-        functions.insert(use->function);
+  // `<<<blocks, atoi(argv[1])>>>`: this bound refuses no launch.
+  if (pressure == Pressure::Light) {
+    bound.attribute = launchBounds(std::to_string(widestBlock));
+    return bound;
   }
-  functions.remove_if([](const Decl *function) { return !function->isKernel; });
-  return functions;
+  // `double v[56];` may spill under any bound.
+  if (isSpelled)
+    bound.attribute = launchBounds(threads.text);
+  bound.threadsInDoubt = widestEver;
+  return bound;
 }
 
 } // namespace
 
-MaybeBlocker checkCooperativeLaunches(const Family &family, const Context &context) {
-  for (const Decl *kernel : kernelsUsing(family))
-    for (const Node *use : kernel->uses)
-      if (const Node *launch = userOf(use); calls(launch, {"cudaLaunchCooperativeKernel"}) &&
-                                            !adaptsToRegisters(kernel) &&
-                                            mostIn((*launch)[1], context.values) > fewBlocks)
-        return Blocker{Reason::CooperativeLaunch, launch->location};
-  return std::nullopt;
+unsigned threadsFitting(unsigned registers) {
+  const unsigned taken = llvm::alignTo(std::max(registers, 1U), registerStep);
+  return registersOfLane / taken * threadsAcrossParts;
 }
 
-void boundRegisters(const FamilyPlan &family, Plan &plan, const Context &context) {
-  for (const Decl *kernel : kernelsUsing(family.family()))
-    if (!llvm::is_contained(family.idleKernels, kernel) && !isTiny(kernel) &&
-        hasWideBlocks(kernel, context) && !boundsItself(kernel, context.program))
-      plan.bounded.emplace_back(kernel, &family);
+unsigned registersFitting(unsigned threads) {
+  const unsigned share = registersOfLane / llvm::divideCeil(threads, threadsAcrossParts);
+  return std::min(share / registerStep * registerStep, mostRegisters);
+}
+
+std::vector<KernelBound> planBounds(const Plan &plan, RegisterCap capOf, const Context &context) {
+  struct Definition {
+    llvm::SetVector<const Decl *> kernels;
+    llvm::SetVector<const FamilyPlan *> owners;
+  };
+  std::map<std::pair<std::string_view, unsigned>, Definition> definitions;
+  for (const FamilyPlan &family : plan.families) {
+    if (!family.isView())
+      continue;
+    for (const Decl *kernel : kernelsRunning(family.family().mentions, context)) {
+      if (llvm::is_contained(family.idleKernels, kernel))
+        continue;
+      Definition &definition = definitions[{kernel->where.file->path, kernel->where.begin}];
+      definition.kernels.insert(kernel);
+      definition.owners.insert(&family);
+    }
+  }
+  // `sweep<float>` takes the bound that is written for `sweep<float **>`.
+  for (const Decl *function : context.program.functions)
+    if (function->isKernel && function->where)
+      if (const auto found = definitions.find({function->where.file->path, function->where.begin});
+          found != definitions.end())
+        found->second.kernels.insert(function);
+
+  std::vector<KernelBound> bounds;
+  for (auto &[kernels, owners] : llvm::make_second_range(definitions)) {
+    KernelBound bound =
+        boundFor(kernels.getArrayRef(), capOf(kernels.front()->where.file), context);
+    bound.owners = {owners.begin(), owners.end()};
+    if (!bound.attribute.empty() || bound.threadsInDoubt != 0)
+      bounds.push_back(std::move(bound));
+  }
+  return bounds;
 }
 
 } // namespace flatten::plan

@@ -15,11 +15,6 @@ void proveUnaliased(Plan &plan, const Families &families, const Context &context
 bool areDistinct(const Node *first, const Node *second, const FamilyPlan &family,
                  const Context &context);
 
-/// A grid that must be resident at once may not fit if its kernel changes.
-MaybeBlocker checkCooperativeLaunches(const Family &family, const Context &context);
-/// Lists the kernels that must be told to leave room for the widest block.
-void boundRegisters(const FamilyPlan &family, Plan &plan, const Context &context);
-
 void planMigrations(FamilyPlan &family, Plan &plan, const Context &context);
 
 /// Empty unless every nested host loop over the family's elements can work on a copy.
