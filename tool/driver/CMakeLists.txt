@@ -1,6 +1,7 @@
 flatten_stage(flatten_driver
-  Diff.cpp FileSet.cpp Inputs.cpp LineDirectives.cpp Options.cpp Output.cpp Printer.cpp
-  Programs.cpp Report.cpp Run.cpp)
+  Diff.cpp FileSet.cpp Includers.cpp Inputs.cpp LineDirectives.cpp Nvcc.cpp Options.cpp Output.cpp
+  Printer.cpp Process.cpp Programs.cpp Ptxas.cpp Report.cpp Run.cpp
+  compare/Compare.cpp compare/Differences.cpp compare/RunFolder.cpp compare/Trial.cpp)
 target_link_libraries(flatten_driver PUBLIC flatten_check flatten_frontend flatten_rewrite)
 
 add_executable(flatten-rewrite Main.cpp)

@@ -1,5 +1,8 @@
 #include "driver/Options.h"
 
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/StringSaver.h>
+
 #include <getopt.h>
 
 namespace flatten {
@@ -11,6 +14,9 @@ using Mode = Options::Mode;
 enum LongOption : int { // NOLINT(performance-enum-size)
   Diff = 256,
   Check,
+  Compare,
+  Arguments,
+  TimeLimit,
   DumpFacts,
   Version,
   KeepSubscripts,
@@ -35,6 +41,9 @@ constexpr option longOptions[] = {
     {"quiet", no_argument, nullptr, 'q'},
     {"diff", no_argument, nullptr, Diff},
     {"check", no_argument, nullptr, Check},
+    {"compare", no_argument, nullptr, Compare},
+    {"args", required_argument, nullptr, Arguments},
+    {"time-limit", required_argument, nullptr, TimeLimit},
     {"dump-facts", no_argument, nullptr, DumpFacts},
     {"version", no_argument, nullptr, Version},
     {"keep-subscripts", no_argument, nullptr, KeepSubscripts},
@@ -58,9 +67,18 @@ llvm::Error usageError(const llvm::Twine &message) {
 
 llvm::Error setMode(Options &options, Mode mode) {
   if (options.mode != Mode::Print && options.mode != mode)
-    return usageError("give only one of -i, -o, --diff and --check");
+    return usageError("give only one of -i, -o, --diff, --check and --compare");
   options.mode = mode;
   return llvm::Error::success();
+}
+
+/// As a shell splits words, but nothing is expanded.
+std::vector<std::string> wordsOf(llvm::StringRef line) {
+  llvm::BumpPtrAllocator memory;
+  llvm::StringSaver saver(memory);
+  llvm::SmallVector<const char *> words;
+  llvm::cl::TokenizeGNUCommandLine(line, saver, words);
+  return {words.begin(), words.end()};
 }
 
 llvm::Error apply(Options &options, int code, llvm::StringRef value) {
@@ -77,6 +95,15 @@ llvm::Error apply(Options &options, int code, llvm::StringRef value) {
     return setMode(options, Mode::Diff);
   case Check:
     return setMode(options, Mode::Check);
+  case Compare:
+    return setMode(options, Mode::Compare);
+  case Arguments:
+    options.programArguments = wordsOf(value);
+    break;
+  case TimeLimit:
+    if (value.getAsInteger(10, options.timeLimit.emplace()) || options.timeLimit == 0U)
+      return usageError("--time-limit takes a positive number of seconds, not '" + value + "'");
+    break;
   case DumpFacts:
     return setMode(options, Mode::DumpFacts);
   case 'I':
@@ -146,6 +173,11 @@ llvm::Error checkCombination(const Options &options) {
     return usageError("--report describes a rewrite, and --check makes none");
   if ((!options.sarif.empty() || !options.fixes.empty()) && options.mode != Mode::Check)
     return usageError("--sarif and --export-fixes need --check");
+  if ((options.programArguments || options.timeLimit) && options.mode != Mode::Compare)
+    return usageError("--args and --time-limit need --compare");
+  if (!options.database.empty() && options.mode == Mode::Compare)
+    return usageError("a compilation database does not say how to link, so give --compare the "
+                      "files and the flags in place of -p");
   if (options.lineDirectives && options.mode != Mode::Mirror && options.mode != Mode::Print)
     return usageError("--line-directives is for copies, from -o or on stdout");
   return llvm::Error::success();
@@ -174,7 +206,7 @@ llvm::Expected<Options> parseOptions(llvm::ArrayRef<std::string> words) {
     const std::string &word = storage[position];
     if (code == '?')
       return usageError("unknown option '" + word + "'; the compiler's flags go after '--'");
-    if (code == ':' || (code != 1 && optarg && *optarg == '\0'))
+    if (code == ':' || (code != 1 && code != Arguments && optarg && *optarg == '\0'))
       return usageError("the option '" + word + "' needs a value");
     if (llvm::Error error = apply(options, code, optarg ? optarg : ""))
       return error;
@@ -198,14 +230,18 @@ Examples:
   flatten-rewrite -i src/*.cu -- -Iinclude -DN=4  rewrite a program and its headers in place
   flatten-rewrite -p build -o flat                rewrite a CMake project into flat/
   flatten-rewrite --check add.cu                  look for indexing faults
+  flatten-rewrite --compare add.cu --args="512"   build, run and time both versions
 
 Name all the files of a program together: a type changes only if every use is in sight.
 
-Output (without one of the first four, the rewritten file goes to stdout):
+Output (without one of the first five, the rewritten file goes to stdout):
   -i, --in-place      replace the files, headers included
   -o DIR              write a mirror of the inputs and their headers under DIR
   --diff              print a unified diff
   --check             report faults, and rewrite nothing
+  --compare           build and run both versions, and compare their output and time
+  --args="WORD..."    with --compare: the program's arguments
+  --time-limit=N      with --compare: the seconds that one run may take (default: 60)
   --report=FILE       write each array's outcome as JSON
   --sarif=FILE        with --check: write the faults as SARIF, for code scanning
   --export-fixes=FILE with --check: write the suggested fixes for clang-apply-replacements
@@ -231,8 +267,8 @@ Input:
   -h, --help          print this text
   --version           print the version
 
-Exit status: 0 done; 1 the program has a fault that remains; 2 bad usage, or input
-that does not compile.
+Exit status: 0 done; 1 the program has a fault that remains, or --compare found a
+difference; 2 bad usage, input that does not compile, or a comparison that cannot be made.
 )";
 }
 

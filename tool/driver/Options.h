@@ -9,7 +9,17 @@
 namespace flatten {
 
 struct Options {
-  enum class Mode : std::uint8_t { Print, InPlace, Mirror, Diff, Check, DumpFacts, Help, Version };
+  enum class Mode : std::uint8_t {
+    Print,
+    InPlace,
+    Mirror,
+    Diff,
+    Check,
+    Compare,
+    DumpFacts,
+    Help,
+    Version
+  };
   Mode mode = Mode::Print;
   std::vector<std::string> files;
   std::vector<std::string> compilerFlags;
@@ -29,6 +39,11 @@ struct Options {
   std::string depfile;
   bool lineDirectives = false;
   bool quiet = false;
+
+  /// What `main` is given, without the program's name.
+  std::optional<std::vector<std::string>> programArguments;
+  static constexpr unsigned defaultTimeLimit = 60;
+  std::optional<unsigned> timeLimit; ///< For one run, in seconds.
 };
 
 /// The words come without the program's name.

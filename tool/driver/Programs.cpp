@@ -1,5 +1,7 @@
 #include "driver/Programs.h"
 
+#include "driver/Ptxas.h"
+
 #include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/StringMap.h>
 
@@ -25,6 +27,23 @@ std::set<std::string> contestedFiles(llvm::ArrayRef<ParsedProgram> programs,
         contested.insert(file->path);
     }
   return contested;
+}
+
+bool predatesCxx14(const ClangFlags &flags) {
+  return llvm::any_of(flags.flags, [](llvm::StringRef flag) {
+    return flag.starts_with("-std=") &&
+           llvm::is_contained({"98", "03", "0x", "11"}, flag.split("++").second);
+  });
+}
+
+/// The options, with what the program's flags say about its build.
+RewriteOptions optionsFor(const Frontend &frontend, RewriteOptions options) {
+  options.compiler = deviceCompilerOf(frontend);
+  for (const auto &[flags, summary] : llvm::zip(frontend.flags(), frontend.summaries()))
+    if (predatesCxx14(flags))
+      for (const SourceFile *file : llvm::make_first_range(summary.files))
+        options.filesBeforeCxx14.insert(file->path);
+  return options;
 }
 
 } // namespace
@@ -102,7 +121,7 @@ llvm::Expected<std::vector<ParsedProgram>> parsePrograms(const std::vector<Unit>
 RewriteResult rewritePrograms(std::vector<ParsedProgram> &programs, const RewriteOptions &options) {
   const auto rewriteOne = [&](const ParsedProgram &program) {
     return rewrite(
-        program.facts, options,
+        program.facts, optionsFor(program.frontend, options),
         [&](const NewTexts &texts) { return program.frontend.verify(texts); },
         [&](const NewTexts &texts) { return program.frontend.reparse(program.facts, texts); });
   };

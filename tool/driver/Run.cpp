@@ -3,9 +3,11 @@
 #include "check/Check.h"
 #include "check/output/Formats.h"
 #include "check/output/Suppression.h"
+#include "driver/Includers.h"
 #include "driver/Output.h"
 #include "driver/Printer.h"
 #include "driver/Report.h"
+#include "driver/compare/Compare.h"
 #include "frontend/Dump.h"
 #include "frontend/Paths.h"
 
@@ -103,18 +105,42 @@ llvm::Expected<ExitStatus> runCheck(const Options &options, const Inputs &inputs
   return faults == 0 ? ExitStatus::Done : ExitStatus::FaultRemains;
 }
 
+/// A comment silences a fault as under --check. A repair changes the program, so it is still told
+/// of.
+void applySuppressions(RewriteResult &result) {
+  for (Diagnostic &diagnostic : result.diagnostics)
+    if (isSuppressed(diagnostic) && tellsOfRepair(diagnostic))
+      diagnostic.level = Diagnostic::Level::Remark;
+  removeSuppressed(result.diagnostics);
+  result.faultRemains = llvm::any_of(result.diagnostics, [](const Diagnostic &diagnostic) {
+    return diagnostic.level == Diagnostic::Level::Warning && !tellsOfRepair(diagnostic);
+  });
+}
+
+llvm::Expected<ExitStatus> runCompare(const Options &options, const Frontend &frontend,
+                                      const NewTexts &texts) {
+  auto verdict = compareVersions(options, frontend, texts);
+  if (!verdict)
+    return verdict.takeError();
+  if (llvm::Error error = printOnStdout(verdict->report))
+    return error;
+  return verdict->differs ? ExitStatus::FaultRemains : ExitStatus::Done;
+}
+
 llvm::Expected<ExitStatus> runRewrite(const Options &options, const Inputs &inputs,
                                       std::vector<ParsedProgram> &programs, FileSet &files) {
+  if (options.mode == Mode::Compare && (programs.size() != 1 || !programs.front().facts.main))
+    return llvm::createStringError("--compare needs the files of one program, with its main");
   RewriteResult result = rewritePrograms(programs, options.rewrite);
   auto printed = prepareOutput(options, inputs, programs, result.texts, files);
   if (!printed)
     return printed.takeError();
-  for (const ParsedProgram &program : programs) {
-    const std::vector<Diagnostic> faults =
-        unexplained(check(program.facts).diagnostics, result.diagnostics);
-    llvm::append_range(result.diagnostics, faults);
-    result.faultRemains |= !faults.empty();
-  }
+  for (const ParsedProgram &program : programs)
+    llvm::append_range(result.diagnostics,
+                       unexplained(check(program.facts).diagnostics, result.diagnostics));
+  applySuppressions(result);
+  if (options.mode == Mode::InPlace)
+    llvm::append_range(result.diagnostics, findOtherIncluders(inputs, programs, result.texts));
   if (!options.report.empty())
     files.generate(options.report, reportOf(result));
   if (llvm::Error error = files.commit())
@@ -125,10 +151,15 @@ llvm::Expected<ExitStatus> runRewrite(const Options &options, const Inputs &inpu
   // These tell of what was done, so they wait until it is.
   removeRepeats(result.diagnostics);
   printDiagnostics(llvm::errs(), result.diagnostics, !options.quiet);
-  std::string summary = summaryOf(result, options.mode == Mode::Diff ? "would change" : "rewrote");
+  const bool isTrial = options.mode == Mode::Diff || options.mode == Mode::Compare;
+  std::string summary = summaryOf(result, isTrial ? "would change" : "rewrote");
   if (options.mode == Mode::Mirror)
     summary += "; the copies are in " + options.mirrorDirectory;
   printSummary(options, summary);
+  if (options.mode == Mode::Compare && !result.texts.empty())
+    if (auto status = runCompare(options, programs.front().frontend, result.texts);
+        !status || *status != ExitStatus::Done)
+      return status;
   return result.faultRemains ? ExitStatus::FaultRemains : ExitStatus::Done;
 }
 

@@ -53,6 +53,9 @@ using Reparser = std::function<std::optional<Program>(const NewTexts &)>;
 RewriteResult rewrite(const Program &program, const RewriteOptions &options, const Verifier &verify,
                       const Reparser &reparse);
 
+/// Whether the diagnostic is of a fault that the new text no longer has.
+bool tellsOfRepair(const Diagnostic &diagnostic);
+
 /// The pointer-table faults alone, worded for a run that changes nothing.
 std::vector<Diagnostic> findTableFaults(const Program &program, const RewriteOptions &options);
 

@@ -11,6 +11,8 @@ namespace {
 
 using namespace plan;
 
+constexpr const char *repaired = "; repaired: ";
+
 /// The variable by which the user most likely knows the array.
 const Decl *namesake(const FamilyPlan &family, const Program &program) {
   const auto score = [&](const Decl *slot) {
@@ -68,7 +70,7 @@ std::vector<Diagnostic> faultsOf(const Plan &plan, bool isApplied) {
       Diagnostic warning{Diagnostic::Level::Warning, fault.name, fault.where, fault.wrong,
                          fault.notes};
       if (isApplied)
-        warning.message += fault.repair.empty() ? "; not repaired" : "; repaired: " + fault.repair;
+        warning.message += fault.repair.empty() ? "; not repaired" : repaired + fault.repair;
       else if (!fault.repair.empty())
         warning.notes.push_back(
             {fault.where, "flatten-rewrite repairs this when run without --check"});
@@ -78,6 +80,10 @@ std::vector<Diagnostic> faultsOf(const Plan &plan, bool isApplied) {
         result.push_back(std::move(warning));
     }
   return result;
+}
+
+bool tellsOfRepair(const Diagnostic &diagnostic) {
+  return diagnostic.message.find(repaired) != std::string::npos;
 }
 
 void summarize(const Plan &plan, const Program &program, RewriteResult &result) {

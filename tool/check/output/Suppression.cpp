@@ -20,6 +20,8 @@ bool silences(llvm::StringRef comment, llvm::StringRef marker, const std::string
   });
 }
 
+} // namespace
+
 bool isSuppressed(const Diagnostic &diagnostic) {
   const SourceFile *file = diagnostic.where.file;
   if (!file || diagnostic.level != Diagnostic::Level::Warning)
@@ -34,8 +36,6 @@ bool isSuppressed(const Diagnostic &diagnostic) {
            (comment.line() + 1 == line && silences(comment.text(), "NOLINTNEXTLINE", name));
   });
 }
-
-} // namespace
 
 void removeSuppressed(std::vector<Diagnostic> &diagnostics) {
   std::erase_if(diagnostics, isSuppressed);

@@ -5,6 +5,7 @@
 
 namespace flatten {
 
+bool isSuppressed(const Diagnostic &diagnostic);
 void removeSuppressed(std::vector<Diagnostic> &diagnostics);
 
 } // namespace flatten
