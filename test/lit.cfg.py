@@ -40,6 +40,7 @@ if not device.on_gpu:
 config.substitutions += [
     ("%cmake_options", cmake_options),
     ("%make_options", f"'NVCCFLAGS={compile_flags}' 'LDLIBS={link_flags}'"),
+    ("%nvcc_flags", f"{compile_flags} {link_flags}"),
     ("%examples", str(tests.parent / "examples")),
     ("%build", config.build_dir),
 ]

@@ -28,10 +28,13 @@ KernelUsages instancesOf(const Decl *kernel, KernelUsages usages) {
   return usages;
 }
 
-Comparison compare(const KernelBound &bound, const KernelUsages &original,
+/// Empty if the compiler has not told of the kernel.
+std::optional<Comparison> compare(const KernelBound &bound, const KernelUsages &original,
                    const KernelUsages &rewritten) {
   const KernelUsages before = instancesOf(bound.kernel, original);
   const KernelUsages after = instancesOf(bound.kernel, rewritten);
+  if (before.empty() || before.size() != after.size())
+    return std::nullopt;
   Comparison result;
   unsigned mostNeeded = 0;
   bool isTooLarge = false;
@@ -105,12 +108,13 @@ private:
     }
     bool suits = true;
     for (KernelBound &bound : inDoubt(*attempt.plan)) {
-      const Comparison comparison = compare(bound, *original, *rewritten);
-      if (!comparison.spillsMore && (comparison.registersAllowed == 0 || isSpelled(bound)))
+      const std::optional<Comparison> comparison = compare(bound, *original, *rewritten);
+      if (comparison && !comparison->spillsMore &&
+          (comparison->registersAllowed == 0 || isSpelled(bound)))
         continue;
       suits = false;
-      if (!tryNext(bound, comparison))
-        giveUp(bound, Reason::Registers);
+      if (!comparison || !tryNext(bound, *comparison))
+        giveUp(bound, comparison ? Reason::Registers : Reason::RegistersUnknown);
     }
     return suits;
   }

@@ -26,35 +26,6 @@ bool isRestricted(const std::string &launches, const std::string &inKernel = "",
   return result.text.find("FLATTEN_RESTRICT(to)") != std::string::npos;
 }
 
-const std::string sweep = R"(
-__global__ void BOUND sweep(float **a, int m) { for (int j = 0; j < m; j++) a[threadIdx.x][j] += 1; }
-)";
-
-bool getsBound(const std::string &launch, const std::string &bound = "") {
-  return rewriteMain(deepCopy + launch, "#define BOUND " + bound + sweep)
-             .text.find("__launch_bounds__(1024) sweep(") != std::string::npos;
-}
-
-TEST(Registers, AreBoundedForBlocksThatMightNotFit) {
-  EXPECT_FALSE(getsBound("sweep<<<1, dim3(16, 16)>>>(d, m);"));
-  EXPECT_TRUE(getsBound("sweep<<<1, dim3(32, 32)>>>(d, m);"));
-  EXPECT_TRUE(getsBound("sweep<<<1, argc>>>(d, m);"));
-  EXPECT_TRUE(getsBound("dim3 block(32); block.y = 32; sweep<<<1, block>>>(d, m);"));
-  EXPECT_FALSE(getsBound("sweep<<<1, 512>>>(d, m);", "__launch_bounds__(512)"));
-}
-
-TEST(Registers, OfALargeCooperativeGridStayAsTheyAre) {
-  const auto outcomeWith = [](const std::string &blocks) {
-    return rewriteMain(deepCopy +
-                           "void *args[] = {&d, &m}; cudaLaunchCooperativeKernel((void *)sweep, " +
-                           blocks + ", 64, args);",
-                       "#define BOUND" + sweep)
-        .outcomes;
-  };
-  EXPECT_EQ(outcomeWith("4"), "pitched");
-  EXPECT_EQ(outcomeWith("n"), "block cooperative-launch");
-}
-
 TEST(NoAlias, HoldsForSeparateAllocations) {
   EXPECT_TRUE(isRestricted("sum<<<1, m>>>(x, y); sum<<<1, m>>>(y, x);"));
   EXPECT_TRUE(isRestricted("for (;;) { sum<<<1, m>>>(x, y); std::swap(x, y); }"));
