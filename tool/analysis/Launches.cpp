@@ -62,7 +62,8 @@ private:
     // `TILE`
     if (number->constant && meansTheSameAt(kernel, number, context.program)) {
       const std::string text(number->range.text());
-      return {most, true, number->children.empty() ? text : "(" + text + ")"};
+      const bool isFactor = number->children.empty() || number->is(Operator::Multiply);
+      return {most, true, isFactor ? text : "(" + text + ")"};
     }
     LaunchSize result = readParts(number, hops);
     result.most = most;

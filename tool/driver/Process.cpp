@@ -35,13 +35,19 @@ llvm::Expected<Exit> execute(const Command &command) {
       return error;
   const auto start = std::chrono::steady_clock::now();
   std::string message;
-  const int status = llvm::sys::ExecuteAndWait(
-      *env, words, std::nullopt, {command.input, command.output, command.errors}, 0, 0, &message);
+  bool didNotStart = false;
+  const int status = llvm::sys::ExecuteAndWait(*env, words, std::nullopt,
+                                               {command.input, command.output, command.errors}, 0,
+                                               0, &message, &didNotStart);
   if (command.mostSeconds != 0 &&
       std::chrono::steady_clock::now() - start >= std::chrono::seconds(command.mostSeconds))
     return Exit{.ranOutOfTime = true};
-  if (status == -1)
+  if (didNotStart)
     return llvm::createStringError("cannot run '" + command.words.front() + "': " + message);
+  // LLVM takes this status, which the loader gives for a missing library, for an error of its own.
+  constexpr int notFound = 127;
+  if (status == -1)
+    return Exit{.status = notFound};
   return status < 0 ? Exit{.signal = message} : Exit{.status = status};
 }
 

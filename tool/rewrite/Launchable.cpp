@@ -30,7 +30,7 @@ KernelUsages instancesOf(const Decl *kernel, KernelUsages usages) {
 
 /// Empty if the compiler has not told of the kernel.
 std::optional<Comparison> compare(const KernelBound &bound, const KernelUsages &original,
-                   const KernelUsages &rewritten) {
+                                  const KernelUsages &rewritten) {
   const KernelUsages before = instancesOf(bound.kernel, original);
   const KernelUsages after = instancesOf(bound.kernel, rewritten);
   if (before.empty() || before.size() != after.size())

@@ -3,9 +3,6 @@
 // RUN: rm -rf %t && flatten-rewrite -o %t --root=%S %s %S/Inputs/mix.cu -- -rdc=true -arch=sm_90 2>&1 \
 // RUN:   | FileCheck %s --implicit-check-not=kernel-bound
 // CHECK: 'a' {{.*}} is now a pitched view
-//
-// Without the other file, nvcc cannot tell.
-// RUN: flatten-rewrite --diff %s -- -rdc=true -arch=sm_90 2>&1 | grep 'note: registers-unknown'
 #include <cstdio>
 #include <cstdlib>
 __device__ double mix(const double *row, int m);

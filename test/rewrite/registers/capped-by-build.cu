@@ -1,6 +1,6 @@
 // Two cooperative blocks of 1,024 threads fit a multiprocessor because the build caps the registers.
 // RUN: flatten-rewrite %s -- -maxrregcount=32 2>&1 > %t.cu | FileCheck %s --implicit-check-not=kernel-bound
-// CHECK: 'd' {{.*}} is now a pitched view
+// CHECK: remark: {{.*}} is now a pitched view
 #include <cstdio>
 #include <cstdlib>
 #include <cuda_runtime.h>

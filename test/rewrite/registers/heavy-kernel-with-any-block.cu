@@ -1,8 +1,9 @@
-// A kernel that holds 56 doubles, in blocks of a size that the command line gives.
+// A kernel that holds 56 doubles, in blocks of a size that the command line gives. Whatever becomes
+// of its array, it spills nothing and takes no more registers than 512 threads leave it.
 // RUN: flatten-rewrite %s -- -arch=sm_90 > %t.cu
 // RUN: nvcc -arch=sm_90 -cubin -Xptxas -v -I%build/include %t.cu -o %t.cubin 2>&1 | FileCheck %s
-// CHECK: Compiling entry function '{{.*}}flatten_rt
 // CHECK: , 0 bytes spill stores
+// CHECK: Used {{1[01][0-9]|12[0-8]}} registers
 //
 // RUN: env CUDACXX=%t.absent flatten-rewrite --diff %s 2>&1 | grep 'note: registers-unknown'
 #include <cstdlib>

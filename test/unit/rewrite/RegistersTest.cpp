@@ -9,7 +9,8 @@ namespace {
 
 const std::string slight = "a[0][threadIdx.x] += 1;";
 const std::string light = "for (int j = 0; j < m; j++) a[threadIdx.x][j] += 1;";
-const std::string heavy = "double v[60]; for (int j = 0; j < 60; j++) v[j] = a[j][m]; a[0][0] = v[m];";
+const std::string heavy =
+    "double v[60]; for (int j = 0; j < 60; j++) v[j] = a[j][m]; a[0][0] = v[m];";
 
 /// Stands in for ptxas. Under a bound, the rewritten kernel takes what that leaves it.
 struct Needs {
@@ -29,7 +30,8 @@ struct Case {
 
 std::string boundIn(const std::string &text) {
   llvm::SmallVector<llvm::StringRef> parts;
-  return llvm::Regex("(__(launch_bounds|maxnreg)__.*) sweep\\(", llvm::Regex::Newline).match(text, &parts)
+  return llvm::Regex("(__(launch_bounds|maxnreg)__.*) sweep\\(", llvm::Regex::Newline)
+                 .match(text, &parts)
              ? parts[1].str()
              : "none";
 }
@@ -43,7 +45,8 @@ KernelUsages usageOf(const Needs &needs, const NewTexts &texts) {
     rest.consumeInteger(10, allowed);
   else if (rest.consume_front("__launch_bounds__(") && !rest.consumeInteger(10, allowed))
     allowed = plan::registersFitting(allowed);
-  return {{"sweep", "sm_90", std::min(needs.rewritten, allowed), allowed < needs.withoutSpills ? 8U : 0U}};
+  return {{"sweep", "sm_90", std::min(needs.rewritten, allowed),
+           allowed < needs.withoutSpills ? 8U : 0U}};
 }
 
 /// The bound that the kernel gets, or the reason for which its array keeps its table.
@@ -99,14 +102,14 @@ TEST(Registers, FollowTheLaunchsOwnConstants) {
   EXPECT_EQ(boundOf({heavy, "dim3 b; b.x = TILE + 1; b.y = 4;" + with("b"), tile}),
             "__launch_bounds__((TILE + 1) * 4)");
   EXPECT_EQ(boundOf({heavy, "const int t2 = 2 * width;" + with("t2"), "const int width = 64;"}),
-            "__launch_bounds__((2 * width))");
+            "__launch_bounds__(2 * width)");
 }
 
 TEST(Registers, AreNotBoundedByConstantsThatTheKernelCannotSee) {
   EXPECT_EQ(boundOf({light, with("TILE"), "", "#define TILE 16"}), "__launch_bounds__(1024)");
   EXPECT_EQ(boundOf({light, with("TILE"), "#define TILE 8", "#undef TILE\n#define TILE 16"}),
             "__launch_bounds__(1024)");
-  EXPECT_EQ(boundOf({light, "const int t2 = 64;" + with("TILE"), "#define TILE t2"}),
+  EXPECT_EQ(boundOf({light, "const int t2 = 512;" + with("TILE"), "#define TILE t2"}),
             "__launch_bounds__(1024)");
   EXPECT_EQ(boundOf({light, with("A") + with("B"), "#define A 8\n#define B 16"}),
             "__launch_bounds__(1024)");
@@ -121,8 +124,9 @@ TEST(Registers, OfAHeavyKernelAreMeasured) {
   EXPECT_EQ(boundFor("argc", {40, 90, 80}), "registers");
   EXPECT_EQ(boundFor("512", {40, 160, 100}), "__launch_bounds__(512)");
   // The original cannot take the wider of its launches either.
-  EXPECT_EQ(boundOf({.body = heavy, .launch = with("128") + with("1024"), .needs = {{126, 128, 126}}}),
-            "none");
+  EXPECT_EQ(
+      boundOf({.body = heavy, .launch = with("128") + with("1024"), .needs = {{126, 128, 126}}}),
+      "none");
   EXPECT_EQ(boundOf({heavy, with("argc")}), "registers-unknown");
 }
 
@@ -135,10 +139,11 @@ TEST(Registers, KeepTheBuildsCap) {
 
 TEST(Registers, OfACooperativeGridStayAsResident) {
   const auto boundFor = [](const std::string &blocks, std::optional<Needs> needs) {
-    return boundOf({.body = slight,
-                    .launch = "void *args[] = {&d, &m}; cudaLaunchCooperativeKernel((void *)sweep, " +
-                              blocks + ", 64, args);",
-                    .needs = needs});
+    return boundOf(
+        {.body = slight,
+         .launch = "void *args[] = {&d, &m}; cudaLaunchCooperativeKernel((void *)sweep, " + blocks +
+                   ", 64, args);",
+         .needs = needs});
   };
   EXPECT_EQ(boundFor("4", std::nullopt), "none");
   EXPECT_EQ(boundFor("n", Needs{24, 32}), "none");

@@ -97,8 +97,9 @@ llvm::Expected<Observation> observe(const Trial &trial, const Version &version) 
                   .mostSeconds = trial.mostSeconds};
   llvm::append_range(command.words, trial.arguments);
   // Only a file can be read again for each run.
-  if (fs::is_regular_file("/dev/stdin"))
-    command.input = "/dev/stdin";
+  if (llvm::SmallString<128> input;
+      !fs::real_path("/dev/stdin", input) && fs::is_regular_file(input))
+    command.input = input.str();
   auto exit = execute(command);
   if (!exit)
     return exit.takeError();
