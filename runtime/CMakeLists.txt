@@ -6,8 +6,9 @@ add_library(flatten STATIC
   src/copy/box.cpp src/copy/copy.cpp src/copy/endpoint.cpp src/copy/fill.cpp src/copy/flat.cpp
   src/copy/kernels.cu src/copy/pipeline.cpp src/copy/rows.cpp src/copy/staging.cpp
   src/copy/volume.cpp src/memory/allocate.cpp src/memory/block.cpp src/memory/cache.cpp
-  src/memory/geometry.cpp src/memory/host_pages.cpp src/memory/memory.cpp src/memory/migrate.cpp
-  src/memory/prefault.cpp src/memory/release.cpp src/support/context.cpp src/support/workers.cpp)
+  src/memory/geometry.cpp src/memory/holes.cpp src/memory/host_pages.cpp src/memory/memory.cpp
+  src/memory/migrate.cpp src/memory/prefault.cpp src/memory/release.cpp src/support/context.cpp
+  src/support/limits.cpp src/support/workers.cpp)
 target_include_directories(flatten PUBLIC include PRIVATE src)
 target_include_directories(flatten SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
 target_link_libraries(flatten PRIVATE Threads::Threads)

@@ -26,3 +26,10 @@ extern "C" __global__ void expressions(Columns to, Rows a, Columns b, int i) {
   FLATTEN_RESTRICT(b);
   to.data[i * to.pitch] = a.data[i * a.pitch + 1] + b.data[i * b.pitch + 2];
 }
+
+// CHECK-LABEL: .entry checked
+// CHECK-COUNT-2: ld.global.nc
+extern "C" __global__ void checked(Rows to, Rows a, Columns b, int i) {
+  FLATTEN_RESTRICT(to, const a, const b);
+  to[i][0] = a[i][1] + b[i][2];
+}

@@ -2,12 +2,14 @@
 #pragma once
 
 #include "detail/allocation.h"
+#include "detail/end.h"
 #include "detail/release.h"
 #include "pitched.h"
 
 namespace flatten_rt {
 namespace detail {
 void pin_block(const void *address);
+void *first_of_block(const End &table, std::size_t rows, std::size_t width);
 std::size_t row_stride(const void *address);
 } // namespace detail
 
@@ -42,6 +44,15 @@ inline void host_free_row(const volatile void *address) {
 template <class Pointer> Pointer pinned(Pointer address) {
   detail::pin_block(detail::untyped(address));
   return address;
+}
+
+/// `table[0]`, as the host end of a synchronous copy of `width_bytes` from each of `rows` rows.
+/// Ends the program unless they follow one another evenly in one block. Registers it if that pays.
+template <class Table, class Rows>
+auto block_of(const Table &table, Rows rows, std::size_t width_bytes) {
+  using Row = std::decay_t<decltype(table[0])>;
+  return static_cast<Row>(
+      detail::first_of_block(detail::describe<1>(table), detail::iterations(rows), width_bytes));
 }
 
 /// The bytes between rows in the block that holds `address`.

@@ -1,9 +1,11 @@
 #include "copy/box.h"
 
-#include "support/context.h"
 #include "support/errors.h"
+#include "support/immortal.h"
 
 #include <cstdlib>
+#include <mutex>
+#include <set>
 
 namespace flatten_rt::detail {
 namespace {
@@ -15,6 +17,16 @@ constexpr std::size_t cost_of_pageable_row = 15 * KiB;
 /// The alternative is a kernel or a pass over the data on the host, which is not free either.
 constexpr std::size_t tolerated_cost = 2 * cost_of_call;
 constexpr std::size_t tolerated_share = 16;
+
+struct Loaded {
+  std::mutex mutex;
+  std::set<unsigned long long> contexts;
+
+  bool in(const Context &context) {
+    const std::lock_guard lock(mutex);
+    return contexts.contains(context.id);
+  }
+};
 
 /// Adds an axis in its place by the destination's strides.
 void insert(Box &box, Axis axis) {
@@ -121,7 +133,7 @@ cudaError_t copy_by_engine(const Boxes &boxes, cudaMemcpyKind kind, cudaStream_t
                            Completion completion) {
   // The blocking calls return as soon as pageable memory is staged, which is quicker than waiting,
   // but here they always mean the legacy stream.
-  const bool blocking_calls = completion == Completion::blocking && stream == cudaStreamLegacy;
+  const bool blocking_calls = completion != Completion::queued && stream == cudaStreamLegacy;
   RETURN_IF_FAILED(for_each_plane(boxes, [&](Plane plane) {
     const auto [to, from, run, rows] = plane;
     if (rows.extent == 1)
@@ -134,6 +146,16 @@ cudaError_t copy_by_engine(const Boxes &boxes, cudaMemcpyKind kind, cudaStream_t
   return completion == Completion::blocking && !blocking_calls ? cudaStreamSynchronize(stream)
                                                                : cudaSuccess;
 }
+
+void load_kernels(const Context &context) {
+  Loaded &loaded = immortal<Loaded>();
+  if (loaded.in(context) || quietly(context, load_each_kernel) != cudaSuccess)
+    return;
+  const std::lock_guard lock(loaded.mutex);
+  loaded.contexts.insert(context.id);
+}
+
+bool kernels_are_loaded() { return immortal<Loaded>().in(Context::current()); }
 
 cudaError_t copy_by_kernel(const Boxes &boxes, cudaStream_t stream) {
   for (const Box &box : boxes)

@@ -3,6 +3,7 @@
 
 #include "copy/kernels.h"
 #include "copy/rows.h"
+#include "support/context.h"
 
 #include <functional>
 
@@ -37,11 +38,20 @@ bool suits_copy_engine(const Boxes &boxes, bool pageable = false);
 
 enum class Completion : unsigned char {
   blocking, ///< As cudaMemcpy.
+  ordered,  ///< As cudaMemcpy between devices or within one, which does not wait.
   queued,   ///< As cudaMemcpyAsync.
 };
 
 cudaError_t copy_by_engine(const Boxes &boxes, cudaMemcpyKind kind, cudaStream_t stream,
                            Completion completion);
+
+/// Up to this, transposing on the CPU takes less than the extra calls of a kernel's route.
+constexpr std::size_t most_mirrored_elements = 8 * KiB;
+
+/// Loading a kernel waits for every kernel that is running, which a copy must never do: one may be
+/// waiting for the copy. So allocations load them, and a copy uses them only if they are there.
+void load_kernels(const Context &context);
+bool kernels_are_loaded();
 
 /// Both ends must be within reach of the current device. The copy is queued.
 cudaError_t copy_by_kernel(const Boxes &boxes, cudaStream_t stream);

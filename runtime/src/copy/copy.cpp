@@ -12,9 +12,8 @@ namespace {
 
 /// Below this, the driver stages pageable memory as quickly as several threads do.
 constexpr std::size_t largest_pageable_copy = 16 * MiB;
-/// Up to these, rearranging on the CPU takes less than the pipeline's extra calls.
+/// Up to this, gathering on the CPU takes less than the pipeline's extra calls.
 constexpr std::size_t largest_mirrored_copy = 256 * KiB;
-constexpr std::size_t most_mirrored_elements = 8 * KiB;
 /// Up to this, a kernel that reads or writes pinned memory itself beats an engine and a kernel.
 constexpr std::size_t largest_mapped_copy = 512 * KiB;
 constexpr std::size_t host_piece = 1 * MiB;
@@ -29,6 +28,15 @@ cudaError_t wait_for(cudaStream_t stream) {
   cudaError_t error = cudaEventRecord(event, stream);
   error = first_error(error, cudaEventSynchronize(event));
   return first_error(error, cudaEventDestroy(event));
+}
+
+bool is_idle_with_legacy(cudaStream_t stream) {
+  const Context context = Context::current();
+  const auto query = [stream] { return cudaStreamQuery(stream); };
+  // Another thread would ask about its own default stream.
+  return seems_idle(context) &&
+         (stream == cudaStreamLegacy ||
+          (cudaPeekAtLastError() == cudaSuccess && quietly(context, query) == cudaSuccess));
 }
 
 /// A buffer without gaps, with its dimensions in the order in which `model` stores them.
@@ -57,19 +65,23 @@ public:
         source(examine(from, loop, claim(loop.kind, cudaMemcpyDeviceToHost))) {}
 
   cudaError_t run_blocking() {
-    if (destination.irregular || source.irregular)
+    if (is_irregular())
       return literally(Completion::blocking);
     if (destination.on_host() && source.on_host())
       return within_host();
-    return destination.on_host() || source.on_host() ? across_link() : within_device();
+    if (destination.on_host() || source.on_host())
+      return across_link();
+    // cudaMemcpy does not wait within a device, unless the host can see the memory.
+    RETURN_IF_FAILED(within_device(Completion::ordered));
+    const bool host_sees = destination.place == Place::managed || source.place == Place::managed;
+    return host_sees ? cudaStreamSynchronize(loop.stream) : cudaSuccess;
   }
 
   cudaError_t run_queued() const {
-    if (destination.irregular || source.irregular || !both_strided() || order_matters())
+    if (!is_irregular() && !destination.on_host() && !source.on_host())
+      return within_device(Completion::queued);
+    if (is_irregular() || !both_strided() || order_matters())
       return literally(Completion::queued);
-    if (!destination.on_host() && !source.on_host())
-      return kernels_reach_both() ? copy_by_kernel(boxes(), loop.stream)
-                                  : literally(Completion::queued);
     return copy_by_engine(boxes(), loop.kind, loop.stream, Completion::queued);
   }
 
@@ -81,13 +93,17 @@ private:
     return kind == one_way || kind == cudaMemcpyDeviceToDevice ? Claim::device : Claim::host;
   }
 
+  bool is_irregular() const {
+    return destination.irregular || source.irregular ||
+           static_cast<unsigned>(loop.kind) > cudaMemcpyDefault;
+  }
   bool both_strided() const { return !is_listed(destination.end) && !is_listed(source.end); }
   Boxes boxes() const { return {destination.end, source.end, loop}; }
 
   bool kernels_reach_both() const {
     const int device = current_device();
     return (destination.on_host() || destination.kernels_reach(device)) &&
-           (source.on_host() || source.kernels_reach(device));
+           (source.on_host() || source.kernels_reach(device)) && kernels_are_loaded();
   }
 
   /// Whether a row might overwrite another, or one that is still to be read.
@@ -116,17 +132,19 @@ private:
     return cudaSuccess;
   }
 
-  cudaError_t within_device() const {
+  cudaError_t within_device(Completion completion) const {
     if (order_matters())
-      return literally(Completion::blocking);
-    if (!both_strided())
-      return kernels_reach_both() ? in_pieces(/*in_order=*/false) : without_kernels();
-    if (!kernels_reach_both())
-      return copy_by_engine(boxes(), loop.kind, loop.stream, Completion::blocking);
-    RETURN_IF_FAILED(copy_by_kernel(boxes(), loop.stream));
-    // cudaMemcpy does not wait within a device, unless the host can see the memory.
-    const bool host_sees = destination.place == Place::managed || source.place == Place::managed;
-    return host_sees ? cudaStreamSynchronize(loop.stream) : cudaSuccess;
+      return literally(completion);
+    if (!both_strided()) {
+      // The pipeline waits for the stream, where the loop would only have joined it.
+      const bool is_idle = completion == Completion::ordered && is_idle_with_legacy(loop.stream);
+      return is_idle && kernels_reach_both() ? in_pieces(/*in_order=*/false)
+                                             : literally(completion);
+    }
+    // Without concurrent access, a running kernel bars the host from all managed memory.
+    if (kernels_reach_both() && has_concurrent_managed_access(current_device()))
+      return copy_by_kernel(boxes(), loop.stream);
+    return copy_by_engine(boxes(), loop.kind, loop.stream, completion);
   }
 
   cudaError_t across_link() {
@@ -137,7 +155,8 @@ private:
     if (in_order && !destination.on_host())
       return literally(Completion::blocking);
 
-    if (!is_listed(host.end) && host.block && host.block->pin_for(bytes))
+    if (!is_listed(host.end) && host.block &&
+        host.block->prepare_for_copy(bytes, destination.on_host()))
       host.place = Place::pinned;
     if (both_strided() && !in_order) {
       const Boxes direct = boxes();
@@ -156,7 +175,7 @@ private:
     if (!is_listed(device) && small &&
         suits_copy_engine(mirror_boxes(device, loop, device.base), /*pageable=*/true))
       return through_mirror();
-    return kernels_reach_both() ? in_pieces(in_order) : without_kernels();
+    return in_pieces(in_order);
   }
 
   cudaMemcpyKind link_kind() const {
@@ -193,7 +212,8 @@ private:
 
   cudaError_t in_pieces(bool in_order) const {
     RETURN_IF_FAILED(wait_for(loop.stream));
-    const std::optional<cudaError_t> result = copy_in_pieces(destination, source, loop, in_order);
+    const std::optional<cudaError_t> result =
+        copy_in_pieces(destination, source, loop, in_order, kernels_reach_both());
     return result ? *result : without_kernels();
   }
 
@@ -212,11 +232,9 @@ template <class Run>
 cudaError_t validated(const End &destination, const End &source, const Loop &loop, const Run &run) {
   if (byte_count(loop) == 0)
     return cudaSuccess;
-  if (static_cast<unsigned>(loop.kind) > cudaMemcpyDefault)
-    return cudaErrorInvalidMemcpyDirection;
   if (byte_count(loop) > PTRDIFF_MAX || destination.base == nullptr || source.base == nullptr ||
       grain(destination, source) != grain(source, destination))
-    return cudaErrorInvalidValue;
+    return refuse_rows(loop.stream);
   return without_exceptions([&] {
     Copy copy(destination, source, loop);
     return run(copy);

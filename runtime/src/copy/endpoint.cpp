@@ -33,28 +33,6 @@ bool covers(const Block &block, Hull hull) {
   return hull.low >= number(block.start) && hull.high <= number(block.start) + block.size;
 }
 
-bool agree(const End &table, const End &strided, const Loop &loop) {
-  const Pieces pieces = table_pieces(loop);
-  std::atomic<bool> agreed = true;
-  in_parallel(pieces.size(), [&](std::size_t part) {
-    const Piece piece = pieces[part];
-    const End entries = piece.of(table);
-    const End expected = piece.of(strided);
-    for_each_batch(piece.loop, [&](const Index &index, std::size_t count) {
-      std::array<char *, rows_per_batch> rows;
-      list_rows(entries, loop.levels, index, {rows.data(), count});
-      std::uintptr_t next = number(row_at(expected, loop.levels, index));
-      std::uintptr_t differences = 0;
-      for (const char *row : std::span(rows.data(), count))
-        differences |= number(row) ^ std::exchange(next, next + strided.strides[loop.levels - 1]);
-      if (differences != 0)
-        agreed = false;
-      return agreed.load();
-    });
-  });
-  return agreed;
-}
-
 struct Survey {
   Hull hull;
   bool ascending = true;
@@ -135,6 +113,15 @@ void try_strides(Endpoint &endpoint, const Loop &loop) {
     endpoint.end = strided;
 }
 
+/// CUDA refuses a copy that spans allocations, as in a flat buffer that is registered row by row.
+bool is_one_allocation(const Endpoint &strided) {
+  if (strided.block)
+    return covers(*strided.block, strided.hull);
+  const char *const base = static_cast<const char *>(strided.end.base);
+  return strided.place == Place::pageable ||
+         strided.hull.high <= end_of_allocation(base - (number(base) - strided.hull.low));
+}
+
 bool strides_are_disjoint(const End &end, Loop loop) {
   loop.width = round_up(loop.width, grain(end, end));
   const Box box = *Boxes(end, end, loop).begin();
@@ -182,6 +169,28 @@ bool table_is_disjoint(const End &table, const Loop &loop) {
 
 } // namespace
 
+bool agree(const End &table, const End &strided, const Loop &loop) {
+  const Pieces pieces = table_pieces(loop);
+  std::atomic<bool> agreed = true;
+  in_parallel(pieces.size(), [&](std::size_t part) {
+    const Piece piece = pieces[part];
+    const End entries = piece.of(table);
+    const End expected = piece.of(strided);
+    for_each_batch(piece.loop, [&](const Index &index, std::size_t count) {
+      std::array<char *, rows_per_batch> rows;
+      list_rows(entries, loop.levels, index, {rows.data(), count});
+      std::uintptr_t next = number(row_at(expected, loop.levels, index));
+      std::uintptr_t differences = 0;
+      for (const char *row : std::span(rows.data(), count))
+        differences |= number(row) ^ std::exchange(next, next + strided.strides[loop.levels - 1]);
+      if (differences != 0)
+        agreed = false;
+      return agreed.load();
+    });
+  });
+  return agreed;
+}
+
 End extrapolate(const End &table, const Loop &loop) {
   End strided{.base = row_at(table, loop.levels, {}), .element_size = table.element_size};
   for (int level = 0; level < loop.levels; ++level) {
@@ -216,7 +225,7 @@ Endpoint examine(const End &end, const Loop &loop, Claim claim) {
     try_strides(endpoint, loop);
   if (!is_listed(endpoint.end)) {
     endpoint.hull = hull_of_strided(endpoint.end, loop);
-    endpoint.irregular |= endpoint.block && !covers(*endpoint.block, endpoint.hull);
+    endpoint.irregular |= !is_one_allocation(endpoint);
     return endpoint;
   }
 

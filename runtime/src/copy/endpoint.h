@@ -26,8 +26,8 @@ struct Endpoint {
   Hull hull;
   std::shared_ptr<Block> block; ///< The block that holds every row, if one does.
   bool ascending = false;       ///< Each row of a table lies after the one before.
-  /// Rows that are null, outside their block, in different places or not where the kind says. CUDA
-  /// must see these one by one, and fail or not as it would have.
+  /// Rows that are null, outside their allocation, in different places or not where the kind says.
+  /// CUDA must see these one by one, and fail or not as it would have.
   bool irregular = false;
 
   bool on_host() const { return place == Place::pageable || place == Place::pinned; }
@@ -44,6 +44,9 @@ Endpoint examine(const End &end, const Loop &loop, Claim claim);
 
 /// Whether the rows provably share no byte, so that they may be written in any order.
 bool rows_are_disjoint(const Endpoint &endpoint, const Loop &loop);
+
+/// Whether every row of the table is where `strided` has it.
+bool agree(const End &table, const End &strided, const Loop &loop);
 
 /// The strided end that agrees with a table on its first row and on the next along each level.
 End extrapolate(const End &table, const Loop &loop);

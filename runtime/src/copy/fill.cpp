@@ -31,7 +31,7 @@ cudaError_t fill_rows(const End &destination, int value, const Loop &loop) {
   if (byte_count(loop) == 0)
     return cudaSuccess;
   if (byte_count(loop) > PTRDIFF_MAX || destination.base == nullptr)
-    return cudaErrorInvalidValue;
+    return refuse_rows(loop.stream);
   return without_exceptions(
       [&] { return fill_examined(examine(destination, loop, Claim::device), value, loop); });
 }

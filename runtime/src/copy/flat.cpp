@@ -151,7 +151,7 @@ cudaError_t copy_prefix(const FlatEnd &destination, const FlatEnd &source, const
     Flat to(destination);
     Flat from(source);
     if (loop.width > std::min(to.capacity(), from.capacity()))
-      return cudaErrorInvalidValue;
+      return refuse_rows(loop.stream);
     return copy_between(to, from, loop);
   });
 }

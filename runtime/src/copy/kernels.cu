@@ -152,6 +152,18 @@ Tiling cut_into_tiles(const Box &box, std::ptrdiff_t word) {
 
 } // namespace
 
+cudaError_t load_each_kernel() {
+  cudaError_t error = cudaSuccess;
+  cudaFuncAttributes attributes{};
+  for (std::size_t size = 1; size <= sizeof(uint4) && error == cudaSuccess; size *= 2)
+    error = with_word(size, [&](auto word) {
+      const cudaError_t first = cudaFuncGetAttributes(&attributes, copy_tiles<decltype(word)>);
+      return first != cudaSuccess ? first
+                                  : cudaFuncGetAttributes(&attributes, copy_listed<decltype(word)>);
+    });
+  return error;
+}
+
 cudaError_t launch_copy(const Box &box, cudaStream_t stream) {
   if (box.rank == 0)
     return cudaMemcpyAsync(box.to, box.from, box.run, cudaMemcpyDefault, stream);

@@ -23,6 +23,9 @@ struct Box {
   Axis axes[max_rank]; ///< The destination's innermost first.
 };
 
+/// Makes CUDA load every kernel now, and not at its first launch.
+cudaError_t load_each_kernel();
+
 cudaError_t launch_copy(const Box &box, cudaStream_t stream);
 
 /// A copy between rows at arbitrary addresses and a buffer that holds them one after another.

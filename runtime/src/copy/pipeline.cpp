@@ -30,19 +30,25 @@ struct Slot {
 
 class Pipeline {
 public:
-  Pipeline(const Endpoint &destination, const Endpoint &source, const Loop &loop, bool in_order)
+  Pipeline(const Endpoint &destination, const Endpoint &source, const Loop &loop, bool in_order,
+           bool may_use_kernels)
       : destination(destination), source(source), loop(loop),
         kind(source.on_host() ? cudaMemcpyHostToDevice : cudaMemcpyDeviceToHost) {
     const Endpoint &host = source.on_host() ? source : destination;
     const Endpoint &device = source.on_host() ? destination : source;
-    packs = host.on_host() && (in_order || host.place != Place::pinned || !engine_reaches(host));
+    packs = host.on_host() &&
+            (in_order || host.place != Place::pinned || !engine_reaches(host) || !may_use_kernels);
     uses_scratch = !host.on_host() || !packs || !engine_reaches(device);
-    if (packs && !in_order)
-      lanes = std::clamp<std::size_t>(byte_count(loop) / least_per_lane, 1, parallelism());
+    possible = staging.context().is_primary && (may_use_kernels || !uses_scratch);
+    if (possible && packs && staging.has_earned_lanes(byte_count(loop))) {
+      buffer_size = Lane::large_buffer;
+      if (!in_order)
+        lanes = std::clamp<std::size_t>(byte_count(loop) / least_per_lane, 1, parallelism());
+    }
   }
 
   std::optional<cudaError_t> run() {
-    if (grain(destination.end, source.end) > least_packed_piece)
+    if (!possible || grain(destination.end, source.end) > Lane::small_buffer)
       return std::nullopt;
     scratch = uses_scratch ? staging.scratch() : nullptr;
     if (uses_scratch && scratch == nullptr)
@@ -53,7 +59,7 @@ public:
     const auto caller = std::this_thread::get_id();
     in_parallel(lanes, [&](std::size_t lane) {
       if (std::this_thread::get_id() != caller)
-        errors[lane] = cudaSetDevice(staging.device());
+        errors[lane] = staging.context().make_current();
       if (errors[lane] == cudaSuccess)
         errors[lane] = run_lane(lane, pieces);
     });
@@ -72,8 +78,9 @@ private:
 
   std::size_t piece_limit() const {
     const std::size_t share = byte_count(loop) / (lanes * Lane::slots * 2);
-    std::size_t limit = packs ? std::clamp(share, least_packed_piece, Lane::buffer_size)
-                              : std::max(share, least_direct_piece);
+    std::size_t limit =
+        packs ? std::clamp(share, std::min(least_packed_piece, buffer_size), buffer_size)
+              : std::max(share, least_direct_piece);
     const auto is_device_table = [](const Endpoint &end) {
       return !end.on_host() && is_listed(end.end);
     };
@@ -89,10 +96,10 @@ private:
     Lane &lane = staging.lane(number);
     RETURN_IF_FAILED(lane.open());
     if (packs)
-      RETURN_IF_FAILED(lane.prepare_buffers(byte_count(loop) / lanes));
+      RETURN_IF_FAILED(lane.prepare_buffers(buffer_size));
     std::array<Slot, Lane::slots> slots;
     for (std::size_t slot = 0; slot < Lane::slots; ++slot) {
-      slots[slot] = {lane.stream(slot), lane.buffer(slot)};
+      slots[slot] = {lane.stream(slot), packs ? lane.buffer(slot, buffer_size) : nullptr};
       if (scratch != nullptr) {
         char *own = scratch + (number * Lane::slots + slot) * scratch_per_slot();
         slots[slot].scratch = own;
@@ -171,6 +178,8 @@ private:
   cudaMemcpyKind kind; ///< Of the step that crosses the link.
   bool packs;
   bool uses_scratch;
+  bool possible;
+  std::size_t buffer_size = Lane::small_buffer;
   std::size_t lanes = 1;
   Staging staging;
   char *scratch = nullptr;
@@ -180,8 +189,8 @@ private:
 } // namespace
 
 std::optional<cudaError_t> copy_in_pieces(const Endpoint &destination, const Endpoint &source,
-                                          const Loop &loop, bool in_order) {
-  return Pipeline(destination, source, loop, in_order).run();
+                                          const Loop &loop, bool in_order, bool may_use_kernels) {
+  return Pipeline(destination, source, loop, in_order, may_use_kernels).run();
 }
 
 } // namespace flatten_rt::detail

@@ -13,9 +13,9 @@
 namespace flatten_rt::detail {
 
 /// Copies between host and device, or within the device, and waits for the copy. The stream's
-/// earlier work is done, kernels reach the device ends, and only host rows may overlap. Returns
-/// nothing, having copied nothing, if the device has no room for the scratch.
+/// earlier work is done, and only host rows may overlap. Returns nothing, having copied nothing, if
+/// it needs kernels and may not use them, or cannot have its staging.
 std::optional<cudaError_t> copy_in_pieces(const Endpoint &destination, const Endpoint &source,
-                                          const Loop &loop, bool in_order);
+                                          const Loop &loop, bool in_order, bool may_use_kernels);
 
 } // namespace flatten_rt::detail

@@ -5,6 +5,7 @@
 #include "support/workers.h"
 
 #include <map>
+#include <vector>
 
 namespace flatten_rt::detail {
 
@@ -15,12 +16,14 @@ cudaError_t Lane::open() {
   return cudaSuccess;
 }
 
-cudaError_t Lane::prepare_buffers(std::size_t traffic) {
-  if (!pages)
-    pages = HostPages::map(slots * buffer_size, /*sparse=*/false);
+cudaError_t Lane::prepare_buffers(std::size_t size) {
+  std::unique_ptr<HostPages> &pages = size == small_buffer ? small_pages : large_pages;
+  if (pages)
+    return cudaSuccess;
+  pages = HostPages::map(slots * size, Demand::all);
   if (!pages)
     return cudaErrorMemoryAllocation;
-  pages->pin_for(traffic);
+  pages->pin();
   return cudaSuccess;
 }
 
@@ -35,10 +38,11 @@ struct Staging::Resources {
   Context context;
   std::vector<Lane> lanes;
   std::unique_ptr<Memory> scratch;
+  std::size_t packed = 0; ///< Bytes so far.
 
   void clear() {
     if (!lanes.empty() && !context.was_reset())
-      quietly(context.device, [this] {
+      quietly(context, [this] {
         for (Lane &lane : lanes)
           lane.destroy_streams();
         return cudaSuccess;
@@ -58,12 +62,14 @@ struct Staging::Devices {
   }
 };
 
-Staging::Staging() : resources(immortal<Devices>().of(current_device())), lease(resources.mutex) {
-  if (const Context now = Context::current(); now.known() && now != resources.context) {
+Staging::Staging() : resources(immortal<Devices>().of(current.device)), lease(resources.mutex) {
+  if (!current.is_primary)
+    return;
+  if (current != resources.context) {
     resources.clear();
-    resources.context = now;
+    resources.context = current;
   }
-  resources.lanes.resize(parallelism());
+  resources.lanes.resize(most_threads);
 }
 
 void Staging::release_idle() {
@@ -74,7 +80,13 @@ void Staging::release_idle() {
       idle.clear();
 }
 
-int Staging::device() const { return resources.context.device; }
+bool Staging::has_earned_lanes(std::size_t bytes) {
+  // A lane takes about as long to set up as one thread takes to pack 4 MiB.
+  constexpr std::size_t large_copy = 8 * MiB;
+  constexpr std::size_t much_traffic = 32 * MiB;
+  resources.packed = plus(resources.packed, bytes);
+  return bytes >= large_copy || resources.packed >= much_traffic;
+}
 
 Lane &Staging::lane(std::size_t number) { return resources.lanes[number]; }
 
@@ -84,7 +96,7 @@ char *Staging::scratch() {
         MemoryKind{.space = Space::device, .context = resources.context}, scratch_size);
   Memory &memory = *resources.scratch;
   if (memory.start == nullptr)
-    quietly(device(), [&] { return memory.allocate(); });
+    quietly(current, [&] { return memory.allocate(Demand::all); });
   return memory.start;
 }
 

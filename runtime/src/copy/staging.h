@@ -5,7 +5,6 @@
 
 #include <array>
 #include <mutex>
-#include <vector>
 
 namespace flatten_rt::detail {
 
@@ -13,22 +12,25 @@ namespace flatten_rt::detail {
 class Lane {
 public:
   static constexpr std::size_t slots = 2;
-  static constexpr std::size_t buffer_size = 1 * MiB;
+  static constexpr std::size_t small_buffer = 128 * KiB;
+  static constexpr std::size_t large_buffer = 1 * MiB;
 
-  /// Creates the streams. The lane's device is current.
+  /// Creates the streams. The lane's context is current.
   cudaError_t open();
-  /// Maps the host buffers, and pins them once `traffic` and earlier copies have paid for that.
-  cudaError_t prepare_buffers(std::size_t traffic);
+  /// Maps and pins host buffers of one of those sizes.
+  cudaError_t prepare_buffers(std::size_t size);
   void destroy_streams();
 
   cudaStream_t stream(std::size_t slot) const { return streams[slot]; }
-  char *buffer(std::size_t slot) const {
-    return pages ? pages->data() + slot * buffer_size : nullptr;
+  char *buffer(std::size_t slot, std::size_t size) const {
+    return (size == small_buffer ? small_pages : large_pages)->data() + slot * size;
   }
 
 private:
   std::array<cudaStream_t, slots> streams{};
-  std::unique_ptr<HostPages> pages;
+  // Both stay, since undoing a registration waits for the device.
+  std::unique_ptr<HostPages> small_pages;
+  std::unique_ptr<HostPages> large_pages;
 };
 
 /// A lease on the current device's lanes and scratch memory. Copies to one device take turns, as
@@ -42,7 +44,10 @@ public:
   /// Frees what no copy is using.
   static void release_idle();
 
-  int device() const;
+  /// There are lanes and scratch only if this is a primary context.
+  const Context &context() const { return current; }
+  /// Whether `bytes` more, with what was packed before, pay for threads and large buffers.
+  bool has_earned_lanes(std::size_t bytes);
   /// Below `parallelism()`.
   Lane &lane(std::size_t number);
   /// `scratch_size` bytes on the device, or null if it is full.
@@ -52,6 +57,7 @@ private:
   struct Resources;
   struct Devices;
 
+  Context current = Context::current();
   Resources &resources;
   std::unique_lock<std::mutex> lease;
 };

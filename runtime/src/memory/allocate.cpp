@@ -1,9 +1,11 @@
 // Makes blocks: lays one out, obtains its memory and fills in its pointer tables.
+#include "copy/box.h"
 #include "memory/block.h"
 #include "memory/cache.h"
 #include "memory/geometry.h"
 #include "memory/migrate.h"
 #include "support/errors.h"
+#include "support/limits.h"
 #include "support/workers.h"
 
 #include <algorithm>
@@ -21,8 +23,33 @@ MemoryKind kind_for(const Request &request, const Geometry &geometry) {
   const bool on_host = space == Space::host;
   return {.space = space,
           .context = on_host ? Context() : Context::current(),
-          .pinnable = on_host && !has(request, never_pin) && !geometry.sparse,
-          .sparse = geometry.sparse};
+          .pinnable = on_host && !has(request, never_pin),
+          .sparse = !on_host && geometry.sparse};
+}
+
+Demand demand_of(const Request &request, const Geometry &geometry) {
+  if (geometry.rows <= 1 || geometry.size == too_large)
+    return Demand::unknown;
+  // malloc writes a header before each row, so the original touched most pages of narrow rows.
+  if (request.has_table && geometry.pitch != 0 && geometry.pitch <= 2 * page_size())
+    return Demand::all;
+  // A view on the host is a row-major copy of a whole array.
+  if (!request.has_table && request.bytes_of_row == nullptr)
+    return Demand::all;
+  const std::size_t row = geometry.size / geometry.rows;
+  return row < physical_memory() ? Demand::unknown_in_rows : Demand::unknown;
+}
+
+/// Whether copies of this block would gain enough from the library's kernels to load them.
+bool earns_kernels(const Request &request, const Geometry &geometry) {
+  constexpr std::size_t large = 4 * MiB;
+  constexpr std::size_t wide = 2 * KiB;
+  constexpr std::size_t many_rows = 256;
+  if (request.inner != request.rank - 1)
+    return geometry.size / request.element_size > most_mirrored_elements;
+  // The copy engines do as well on wide rows.
+  return (geometry.size >= large && geometry.pitch < wide) ||
+         (request.has_table && geometry.rows >= many_rows);
 }
 
 void zero(char *start, std::size_t size) {
@@ -59,23 +86,36 @@ cudaError_t make_block(const Request &request, Placement &placement) {
   if (request.has_table && request.table == nullptr)
     return cudaErrorInvalidValue;
 
-  const Geometry geometry = lay_out(request);
+  Geometry geometry = lay_out(request);
+  const MemoryKind kind = kind_for(request, geometry);
   const auto block = std::make_shared<Block>();
   const std::size_t slack = geometry.alignment - natural_alignment(request.space);
-  RETURN_IF_FAILED(obtain(kind_for(request, geometry), plus(geometry.size, slack), block->memory));
+  RETURN_IF_FAILED(
+      obtain(kind, plus(geometry.size, slack), demand_of(request, geometry), block->memory));
   block->start = align_up(block->memory->start, geometry.alignment);
   block->size = geometry.size;
   block->rows_size = geometry.rows_size;
   block->pitch = geometry.pitch;
-  block->live_rows = geometry.rows;
+  block->levels = request.rank - 1;
+  std::copy_n(request.unused, max_rank, block->unused.begin());
+  block->live_rows = block->rows_within({request.extents, static_cast<std::size_t>(block->levels)});
   block->live_tables = geometry.tables;
+  block->has_rows = block->live_rows != 0;
+  block->has_table = request.has_table;
+  block->context = kind.context;
 
-  if (!has(request, device_first))
-    migrate(*block->memory, Side::host);
+  if (kind.space != Space::host)
+    watch_for_stopped_kernels();
+  if ((kind.space == Space::device || kind.space == Space::managed) &&
+      earns_kernels(request, geometry))
+    load_kernels(kind.context);
+  begin_on(*block->memory, has(request, device_first) ? Side::device : Side::host);
   if (request.space == Space::host && has(request, zeroed) && !block->memory->is_zero)
     zero(block->start, geometry.rows_size);
   if (request.has_table)
     fill_tables(request, geometry, block->start);
+  if (kind.space == Space::host)
+    block->jagged_offsets = std::move(geometry.jagged_offsets);
   add_block(block);
   placement = geometry.placement;
   placement.base = block->start;
@@ -115,8 +155,11 @@ Placement adopt_transposed(void *base, std::size_t element_size, int rank, int i
   block->start = static_cast<char *>(base);
   block->size = block->rows_size = shape.width == 0 ? 1 : geometry.size;
   block->pitch = geometry.pitch;
-  block->adoption = {Context::current(),
-                     describe_stored(base, element_size, rank, inner, placement.strides), shape};
+  block->context = Context::current();
+  watch_for_stopped_kernels();
+  if (earns_kernels(request, geometry))
+    load_kernels(block->context);
+  block->adoption = {describe_stored(base, element_size, rank, inner, placement.strides), shape};
   add_block(block);
   return placement;
 }

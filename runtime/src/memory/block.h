@@ -5,15 +5,16 @@
 
 #include <flatten/detail/copy.h>
 
+#include <array>
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <vector>
 
 namespace flatten_rt::detail {
 
 /// The program's own cudaMalloc block under a transposed view.
 struct Adoption {
-  Context context;
   End end;
   Loop shape;
 };
@@ -22,28 +23,49 @@ struct Block {
   char *start = nullptr;
   std::size_t size = 0;
   std::size_t rows_size = 0; ///< Lower pointer tables follow the rows.
-  std::size_t pitch = 0;     ///< In bytes.
+  std::size_t pitch = 0;     ///< In bytes. Zero for a jagged table.
+  std::vector<std::size_t> jagged_offsets;
+  int levels = 0;
+  std::array<std::size_t, max_rank> unused{}; ///< As in the request.
+  bool has_rows = true;
+  bool has_table = false;
+  Context context; ///< Unset for host memory.
 
   // A block has one of these two.
   std::unique_ptr<Memory> memory;
   std::optional<Adoption> adoption;
 
-  std::mutex mutex; ///< Guards the counts.
+  std::mutex mutex; ///< Guards the next three.
   std::size_t live_rows = 0;
   std::size_t live_tables = 0;
+  std::unique_ptr<Memory> anchor;
 
   bool holds(const void *address) const { return number(address) - number(start) < size; }
   bool holds_table(const void *address) const {
     return holds(address) && number(address) - number(start) >= rows_size;
   }
 
-  /// Whether cudaDeviceReset has taken the memory away.
-  bool is_lost() const { return memory ? memory->is_lost() : adoption->context.was_reset(); }
+  bool is_unused() const { return live_rows == 0 && live_tables == 0; }
 
-  /// As HostPages::pin_for, if this block may be registered.
-  bool pin_for(std::size_t bytes) const {
-    return memory && memory->pages && memory->kind.pinnable && memory->pages->pin_for(bytes);
-  }
+  /// Whether cudaDeviceReset has taken the memory away.
+  bool is_lost() const { return context.was_reset(); }
+
+  /// How many rows a release with these counts for the innermost levels stands for.
+  std::size_t rows_within(std::span<const std::size_t> counts) const;
+
+  /// The row of a host table that starts exactly at `address`, if that is certain.
+  std::span<char> host_row_at(const void *address) const;
+
+  /// Holds a byte of device memory while the block's rows are released one by one. Without it CUDA
+  /// would map and unmap memory for each wait.
+  void keep_anchor(const Context &where);
+
+  /// Forgets memory that no longer exists.
+  void abandon() const;
+
+  /// Gets a host block ready for a copy of `bytes` across the link. Returns whether it is
+  /// registered.
+  bool prepare_for_copy(std::size_t bytes, bool may_write) const;
 };
 
 void add_block(std::shared_ptr<Block> block);

@@ -2,6 +2,7 @@
 
 #include "copy/staging.h"
 #include "support/immortal.h"
+#include "support/limits.h"
 
 #include <algorithm>
 #include <list>
@@ -10,102 +11,153 @@
 namespace flatten_rt::detail {
 namespace {
 
+// Small, since the program's own malloc and cudaMalloc cannot ask for any of it back.
 constexpr std::size_t most_entries = 64;
+constexpr std::size_t most_bytes = 64 * MiB;
+constexpr std::size_t cached_share = 32;
+constexpr std::size_t always_cached = 4 * MiB;
 
-/// The caller destroys what these return, so that no lock is held while CUDA waits for the device.
+bool is_within_cap(std::size_t bytes) {
+  return bytes <= always_cached || bytes <= std::min(most_bytes, limits().memory / cached_share);
+}
+
+bool can_go_now(const Memory &memory) {
+  const std::optional<Context> context = memory.holder();
+  return !context || (thread_uses_cuda() && seems_idle(*context));
+}
+
+/// Entries are destroyed outside the lock, since CUDA then waits for the device.
 class Shelf {
 public:
   using Entries = std::list<std::unique_ptr<Memory>>;
 
-  explicit Shelf(std::size_t capacity) : capacity(capacity) {}
-
   std::unique_ptr<Memory> take(const MemoryKind &kind, std::size_t size) {
     const std::lock_guard lock(mutex);
     const auto fits = [&](const auto &entry) {
-      return entry->kind == kind && entry->size >= size && wastes_little(entry->size, size);
+      return entry->is_reusable && entry->kind == kind && entry->size >= size &&
+             wastes_little(entry->size, size);
     };
-    // The tightest, or a smaller array would take the block that a larger one is about to need.
-    const auto found = std::ranges::min_element(
-        entries, {}, [&](const auto &entry) { return fits(entry) ? entry->size : SIZE_MAX; });
-    if (found == entries.end() || !fits(*found))
-      return nullptr;
-    std::unique_ptr<Memory> memory = std::move(*found);
-    entries.erase(found);
-    held -= memory->size;
-    return memory;
+    for (Entries *entries : {&surplus, &kept}) {
+      // The tightest, or a smaller array would take the block that a larger one is about to need.
+      const auto found = std::ranges::min_element(
+          *entries, {}, [&](const auto &entry) { return fits(entry) ? entry->size : SIZE_MAX; });
+      if (found == entries->end() || !fits(*found))
+        continue;
+      std::unique_ptr<Memory> memory = std::move(*found);
+      entries->erase(found);
+      held -= entries == &kept ? memory->size : 0;
+      return memory;
+    }
+    return nullptr;
   }
 
-  /// Returns what no longer fits, oldest entries first.
-  Entries put(std::unique_ptr<Memory> memory) {
-    Entries evicted;
-    evicted.push_back(std::move(memory));
-    if (evicted.front()->size > capacity)
-      return evicted;
+  void put(std::unique_ptr<Memory> memory) {
     const std::lock_guard lock(mutex);
-    held += evicted.front()->size;
-    entries.splice(entries.begin(), evicted);
-    while (held > capacity || entries.size() > most_entries) {
-      held -= entries.back()->size;
-      evicted.splice(evicted.end(), entries, std::prev(entries.end()));
-    }
-    return evicted;
+    if (!memory->is_reusable || !is_within_cap(memory->size))
+      return surplus.push_back(std::move(memory));
+    kept.push_front(std::move(memory));
+    held += kept.front()->size;
+  }
+
+  bool has_surplus() {
+    const std::lock_guard lock(mutex);
+    return !surplus.empty();
+  }
+
+  void trim() {
+    Entries leaving = take_surplus();
+    leaving.remove_if([](const auto &entry) { return can_go_now(*entry); });
+    if (leaving.empty())
+      return;
+    const std::lock_guard lock(mutex);
+    surplus.splice(surplus.end(), leaving);
   }
 
   Entries clear() {
     const std::lock_guard lock(mutex);
     held = 0;
-    return std::exchange(entries, {});
+    surplus.splice(surplus.end(), kept);
+    return std::exchange(surplus, {});
   }
 
 private:
+  Entries take_surplus() {
+    const std::lock_guard lock(mutex);
+    while (kept.size() > most_entries || !is_within_cap(held)) {
+      held -= kept.back()->size;
+      surplus.splice(surplus.end(), kept, std::prev(kept.end()));
+    }
+    return std::exchange(surplus, {});
+  }
+
   std::mutex mutex;
-  Entries entries; ///< Newest first.
+  Entries kept; ///< Newest first.
   std::size_t held = 0;
-  std::size_t capacity;
+  Entries surplus; ///< What could not be given back yet.
 };
 
 struct Shelves {
-  /// Small, since the program's own cudaMalloc cannot ask for it back.
-  Shelf device{64 * MiB};
-  /// Host, pinned and managed memory. CUDA evicts the last from the device when it needs the room.
-  Shelf host{physical_memory() / 32};
+  Shelf device;
+  Shelf host; ///< Host, pinned and managed memory.
 
   Shelf &of(Space space) { return space == Space::device ? device : host; }
 };
 
-bool is_reusable(const Memory &memory) {
+bool suits_reuse(Memory &memory) {
   // malloc reuses its own blocks.
-  return !memory.kind.sparse &&
-         (memory.kind.space == Space::host ? memory.pages != nullptr : memory.kind.context.known());
+  return memory.kind.space == Space::host ? memory.pages && memory.pages->is_worth_keeping()
+                                          : memory.kind.context.is_primary && !memory.kind.sparse;
+}
+
+void shelve(std::unique_ptr<Memory> memory, bool reusable) {
+  // The program may destroy a context of its own before a later call comes.
+  if (const std::optional<Context> context = memory->holder(); context && !context->is_primary)
+    return;
+  memory->is_reusable = reusable;
+  memory->stop_prefaulting();
+  memory->is_zero = false;
+  Shelf &shelf = immortal<Shelves>().of(memory->kind.space);
+  shelf.put(std::move(memory));
+  shelf.trim();
 }
 
 } // namespace
 
-cudaError_t obtain(const MemoryKind &kind, std::size_t size, std::unique_ptr<Memory> &memory) {
+cudaError_t obtain(const MemoryKind &kind, std::size_t size, Demand demand,
+                   std::unique_ptr<Memory> &memory) {
   Shelves &shelves = immortal<Shelves>();
   memory = shelves.of(kind.space).take(kind, size);
   if (memory)
     return cudaSuccess;
 
+  trim_cache();
   memory = std::make_unique<Memory>(kind, size);
-  const auto allocate = [&] { return memory->allocate(); };
+  const auto allocate = [&] { return memory->allocate(demand); };
   // Only the second attempt may leave an error for the program to see.
-  if ((kind.space == Space::host ? allocate() : quietly(kind.context.device, allocate)) ==
-      cudaSuccess)
+  if ((kind.space == Space::host ? allocate() : quietly(kind.context, allocate)) == cudaSuccess)
     return cudaSuccess;
-  shelves.device.clear();
-  shelves.host.clear();
-  Staging::release_idle();
+  if (thread_uses_cuda()) {
+    shelves.device.clear();
+    shelves.host.clear();
+    Staging::release_idle();
+  }
   return allocate();
 }
 
+bool would_keep(Memory &memory) { return is_within_cap(memory.size) && suits_reuse(memory); }
+
 void recycle(std::unique_ptr<Memory> memory) {
-  if (!is_reusable(*memory))
-    return;
-  memory->prefaulter.stop();
-  memory->is_zero = false;
-  Shelf &shelf = immortal<Shelves>().of(memory->kind.space);
-  shelf.put(std::move(memory));
+  const bool reusable = suits_reuse(*memory);
+  shelve(std::move(memory), reusable);
+}
+
+void discard(std::unique_ptr<Memory> memory) { shelve(std::move(memory), /*reusable=*/false); }
+
+bool cache_has_surplus() { return immortal<Shelves>().host.has_surplus(); }
+
+void trim_cache() {
+  immortal<Shelves>().device.trim();
+  immortal<Shelves>().host.trim();
 }
 
 } // namespace flatten_rt::detail

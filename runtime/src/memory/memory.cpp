@@ -1,6 +1,8 @@
 #include "memory/memory.h"
 
+#include <atomic>
 #include <cstdlib>
+#include <utility>
 
 namespace flatten_rt::detail {
 namespace {
@@ -21,7 +23,7 @@ std::size_t next_stagger() {
 
 } // namespace
 
-cudaError_t Memory::allocate() {
+cudaError_t Memory::allocate(Demand demand) {
   void *address = nullptr;
   cudaError_t error = cudaSuccess;
   switch (kind.space) {
@@ -35,7 +37,7 @@ cudaError_t Memory::allocate() {
     error = cudaMallocHost(&address, size);
     break;
   case Space::host:
-    address = allocate_on_host();
+    address = allocate_on_host(demand);
     error = address != nullptr ? cudaSuccess : cudaErrorMemoryAllocation;
     break;
   }
@@ -44,28 +46,42 @@ cudaError_t Memory::allocate() {
   return error;
 }
 
-char *Memory::allocate_on_host() {
+char *Memory::allocate_on_host(Demand demand) {
   if (size < large && !(kind.pinnable && HostPages::count() < few_mappings))
     return static_cast<char *>(std::malloc(size));
   const std::size_t stagger = size < large ? 0 : next_stagger();
-  pages = HostPages::map(plus(size, stagger), kind.sparse);
+  pages = HostPages::map(plus(size, stagger), demand);
   if (!pages)
     return nullptr;
   is_zero = true;
-  if (!kind.sparse)
-    prefaulter.start(pages->data(), size + stagger);
   return pages->data() + stagger;
 }
 
+cudaError_t Memory::free() {
+  stop_prefaulting();
+  void *address = std::exchange(start, nullptr);
+  return kind.space == Space::pinned ? cudaFreeHost(address) : cudaFree(address);
+}
+
+void Memory::stop_prefaulting() {
+  migration.prefaulter.stop();
+  if (pages)
+    pages->stop_prefaulting();
+}
+
+std::optional<Context> Memory::holder() const {
+  if (kind.space != Space::host)
+    return kind.context;
+  return pages ? pages->registration() : std::nullopt;
+}
+
 Memory::~Memory() {
-  prefaulter.stop();
   if (start == nullptr || pages || is_lost())
     return;
   if (kind.space == Space::host)
     std::free(start);
   else
-    quietly(kind.context.device,
-            [this] { return kind.space == Space::pinned ? cudaFreeHost(start) : cudaFree(start); });
+    quietly(kind.context, [this] { return free(); });
 }
 
 } // namespace flatten_rt::detail

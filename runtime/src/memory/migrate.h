@@ -1,4 +1,4 @@
-// Moves managed memory in bulk.
+// Moves managed memory in bulk, for as long as both sides turn out to sweep it.
 #pragma once
 
 #include "memory/memory.h"
@@ -7,5 +7,8 @@ namespace flatten_rt::detail {
 
 /// A hint: it does nothing for memory that is small, not managed, or was last sent there.
 void migrate(Memory &memory, Side destination);
+
+/// Says that a managed block has a new owner, who will use it on this side first.
+void begin_on(Memory &memory, Side side);
 
 } // namespace flatten_rt::detail

@@ -22,6 +22,11 @@ template <class Action> cudaError_t without_exceptions(const Action &action) {
   }
 }
 
+/// Fails as the first call of a loop over impossible rows would, cudaGetLastError included.
+inline cudaError_t refuse_rows(cudaStream_t stream) {
+  return cudaMemsetAsync(nullptr, 0, 1, stream);
+}
+
 inline cudaError_t first_error(cudaError_t earlier, cudaError_t later) {
   return earlier != cudaSuccess ? earlier : later;
 }

@@ -1,28 +1,24 @@
 #include "support/workers.h"
 
 #include "support/immortal.h"
+#include "support/limits.h"
 
 #include <pthread.h>
-#include <sched.h>
 
 #include <algorithm>
 #include <atomic>
 #include <condition_variable>
 #include <csignal>
-#include <deque>
 #include <exception>
 #include <latch>
+#include <list>
 #include <memory>
 #include <mutex>
-#include <system_error>
 #include <thread>
 #include <utility>
 
 namespace flatten_rt::detail {
 namespace {
-
-/// Packing gains little from more threads than this.
-constexpr std::size_t most_threads = 12;
 
 enum class Urgency : unsigned char { awaited, background };
 
@@ -31,60 +27,51 @@ public:
   /// Returns whether it wants another turn.
   using Job = std::function<bool()>;
 
-  Pool() {
-    // A child process has none of the threads, and may have been forked while one held the lock.
-    pthread_atfork(nullptr, nullptr, [] { std::construct_at(&immortal<Pool>(), Forked()); });
-  }
-  struct Forked {};
-  explicit Pool(Forked) {}
-
+  /// Does nothing if there is no memory, which costs speed only.
   void post(const Job &job, std::size_t copies, Urgency urgency) {
+    std::list<Job> fresh;
+    try {
+      fresh.assign(copies, job);
+    } catch (const std::bad_alloc &) {
+      return;
+    }
     const std::lock_guard lock(mutex);
-    jobs.insert(urgency == Urgency::awaited ? jobs.begin() : jobs.end(), copies, job);
+    jobs.splice(urgency == Urgency::awaited ? jobs.begin() : jobs.end(), fresh);
     for (std::size_t woken = 0; woken < copies; ++woken)
       posted.notify_one();
     grow();
+    if (threads == 0)
+      jobs.clear();
   }
 
 private:
   /// Starts one thread at most; that one starts the next, so the program pays for only one.
   void grow() {
-    if (jobs.size() <= idle || threads + 1 >= parallelism())
-      return;
-    // The program's signal handlers expect the program's threads.
-    sigset_t all;
-    sigset_t previous;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &previous);
-    try {
-      std::thread([this] { work(); }).detach();
+    if (jobs.size() > idle && threads + 1 < parallelism() && start_thread([this] { work(); }))
       ++threads;
-    } catch (const std::system_error &) { // NOLINT(bugprone-empty-catch): costs speed only
-    }
-    pthread_sigmask(SIG_SETMASK, &previous, nullptr);
   }
 
+  /// Allocates nothing, since nobody could catch the exception.
   void work() {
     std::unique_lock lock(mutex);
     for (;;) {
       ++idle;
       posted.wait(lock, [this] { return !jobs.empty(); });
       --idle;
-      Job job = std::move(jobs.front());
-      jobs.pop_front();
+      std::list<Job> taken;
+      taken.splice(taken.end(), jobs, jobs.begin());
       grow();
       lock.unlock();
-      if (!job())
-        job = nullptr;
+      if (!taken.front()())
+        taken.clear();
       lock.lock();
-      if (job)
-        jobs.push_back(std::move(job));
+      jobs.splice(jobs.end(), taken);
     }
   }
 
   std::mutex mutex;
   std::condition_variable posted;
-  std::deque<Job> jobs;
+  std::list<Job> jobs;
   std::size_t threads = 0;
   std::size_t idle = 0;
 };
@@ -116,15 +103,23 @@ struct Batch {
 
 } // namespace
 
-std::size_t parallelism() {
-  static const std::size_t threads = [] {
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0)
-      return most_threads; // More processors than the set can hold.
-    return std::min<std::size_t>(CPU_COUNT(&allowed), most_threads);
-  }();
-  return threads;
+bool start_thread(const std::function<void()> &body) {
+  // The program's signal handlers expect the program's threads.
+  sigset_t all;
+  sigset_t previous;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &previous);
+  bool started = true;
+  try {
+    std::thread(body).detach();
+  } catch (const std::exception &) {
+    started = false;
+  }
+  pthread_sigmask(SIG_SETMASK, &previous, nullptr);
+  return started;
 }
+
+std::size_t parallelism() { return std::min(limits().processors, most_threads); }
 
 void in_parallel(std::size_t count, const std::function<void(std::size_t)> &task) {
   if (count == 1)
@@ -136,7 +131,7 @@ void in_parallel(std::size_t count, const std::function<void(std::size_t)> &task
     batch->take_part();
     return false;
   };
-  immortal<Pool>().post(help, std::min(count, parallelism()) - 1, Urgency::awaited);
+  renewed_after_fork<Pool>().post(help, std::min(count, parallelism()) - 1, Urgency::awaited);
   batch->take_part();
   batch->unfinished.wait();
   if (batch->failure)
@@ -144,7 +139,7 @@ void in_parallel(std::size_t count, const std::function<void(std::size_t)> &task
 }
 
 void in_background(std::size_t threads, const std::function<bool()> &step) {
-  immortal<Pool>().post(step, std::min(threads, parallelism() - 1), Urgency::background);
+  renewed_after_fork<Pool>().post(step, std::min(threads, parallelism() - 1), Urgency::background);
 }
 
 } // namespace flatten_rt::detail

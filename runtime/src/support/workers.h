@@ -6,6 +6,12 @@
 
 namespace flatten_rt::detail {
 
+/// Packing gains little from more threads than this.
+constexpr std::size_t most_threads = 12;
+
+/// Starts a thread that takes no signals and is never joined. False if there is no room for one.
+bool start_thread(const std::function<void()> &body);
+
 /// How many threads `in_parallel` uses at most, the caller included.
 std::size_t parallelism();
 

@@ -1,6 +1,7 @@
 // A class makes its staging vector and its table in initializers, and frees them in its destructor.
 // RUN: %flattens %s
-// COUNTS: allocations=2
+// Two blocks, and the byte that each release frees to wait for the device.
+// COUNTS: allocations=4
 #include <cstdio>
 #include <vector>
 

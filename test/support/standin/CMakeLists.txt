@@ -1,7 +1,7 @@
 # A replacement for the CUDA runtime library that runs kernels on the CPU. Never installed.
 add_library(standin SHARED
-  api/Allocation.cpp api/Graph.cpp api/Launch.cpp api/Management.cpp api/PerThread.cpp
-  api/Stream.cpp api/Transfer.cpp
+  api/Allocation.cpp api/Driver.cpp api/Graph.cpp api/Launch.cpp api/Management.cpp
+  api/PerThread.cpp api/Stream.cpp api/Transfer.cpp
   device/Device.cpp device/Memory.cpp device/Queue.cpp device/Streams.cpp
   ptx/Decoder.cpp ptx/Interpreter.cpp ptx/Library.cpp ptx/Operations.cpp ptx/Parser.cpp
   ptx/Thread.cpp ptx/Tokens.cpp)

@@ -142,6 +142,8 @@ TEST_F(Allocation, PinsOnlyBlocksThatAllowItAndWhenThatPays) {
   char *small = rt::host_block<char>(40 * KiB);
   char *large = rt::host_block<char>(9 * MiB);
   char *forbidden = rt::host_block<char, rt::never_pin>(9 * MiB);
+  std::fill_n(large, 9 * MiB, 1);
+  std::fill_n(forbidden, 9 * MiB, 1);
   EXPECT_EQ(memory_type(rt::pinned(small)), cudaMemoryTypeUnregistered);
   for (int copies = 0; copies < 20; ++copies)
     rt::pinned(small);

@@ -53,6 +53,37 @@ TEST_F(Copy, LetsTheLastOfOverlappingRowsWin) {
   EXPECT_EQ(read(device[0], 3), (std::vector{109, 110, 111}));
 }
 
+TEST_F(Copy, KeepsTheOrderOfRowsThatThreadsWouldShare) {
+  constexpr std::size_t rows = 2500;
+  constexpr std::size_t columns = 1000;
+  constexpr std::size_t width = columns * sizeof(int);
+  const Matrix host = numbered(rows, columns);
+  rt::Pitched<int, 2> large;
+  ASSERT_CUDA(rt::device_alloc(&large, rows, columns));
+  ASSERT_CUDA(rt::copy(large, host, rows, width, up));
+  const auto check = [&](const auto &source, std::size_t step, std::size_t period) {
+    std::vector<int> expected(rows * step + columns);
+    std::vector<int> actual = expected;
+    std::vector<int *> table;
+    for (std::size_t row = 0; row < rows; ++row) {
+      std::ranges::copy(host[row], &expected[row % period * step]);
+      table.push_back(&actual[row % period * step]);
+    }
+    if (period == rows)
+      EXPECT_CUDA(rt::copy(rt::strided(actual.data(), step * sizeof(int)), source, rows, width,
+                           cudaMemcpyDefault));
+    else
+      EXPECT_CUDA(rt::copy(table, source, rows, width, cudaMemcpyDefault));
+    EXPECT_TRUE(actual == expected) << step << ' ' << period;
+  };
+  for (const auto &[step, period] :
+       {std::pair<std::size_t, std::size_t>(0, rows), {600, rows}, {columns, 7}}) {
+    check(host, step, period);
+    check(large, step, period);
+  }
+  EXPECT_CUDA(rt::device_free(large));
+}
+
 TEST_F(Copy, ReadsRowsThatItHasJustWritten) {
   ASSERT_CUDA(rt::copy(device + 1, device, 3, row_bytes, cudaMemcpyDeviceToDevice));
   EXPECT_EQ(downloaded(device, 4, 3), Matrix(4, {0, 1, 2}));
@@ -71,6 +102,7 @@ TEST_F(Copy, FailsAtTheRowWhereTheLoopWould) {
   EXPECT_EQ(cudaGetLastError(), cudaErrorInvalidValue);
   EXPECT_EQ(downloaded(device, 3, 3), (Matrix{{7, 8, 9}, {3, 4, 5}, {6, 7, 8}}));
   EXPECT_EQ(rt::copy(device, rows, SIZE_MAX, SIZE_MAX, up), cudaErrorInvalidValue);
+  EXPECT_EQ(cudaGetLastError(), cudaErrorInvalidValue);
 }
 
 TEST_F(Copy, SharesManyScatteredRowsAmongThreads) {
@@ -116,6 +148,30 @@ TEST_F(Copy, DescribesAMemcpy3D) {
   rt::host_free(host, 2, 3);
 }
 
+TEST_F(Copy, TakesTheFirstRowOfABlock) {
+  std::vector<int *> host(4);
+  rt::host_alloc(host.data(), 4, 3);
+  ASSERT_CUDA(cudaMemcpy2D(rt::block_of(host, 4, row_bytes), row_bytes, device.data,
+                           device.pitch_bytes(), row_bytes, 4, down));
+  EXPECT_EQ(host[3][2], 11);
+  EXPECT_NE(rt::block_of(static_cast<int **>(nullptr), 0, row_bytes), nullptr);
+  rt::host_free(host.data(), 4);
+}
+
+TEST(CopyDeathTest, LiteralCallsRefuseRowsThatHaveMoved) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  int **host[2];
+  int other[2][4][3];
+  rt::host_alloc(host, 2, 4, 3);
+  std::swap(host[0][1], host[0][2]);
+  EXPECT_DEATH(rt::block_of(host[0], 4, 12), "given to block_of are not evenly spaced");
+  EXPECT_DEATH(rt::block_of(host[0], 2, 12), "given to block_of are not evenly spaced");
+  std::swap(host[0][1], host[0][2]);
+  std::swap(host[0], host[1]);
+  EXPECT_DEATH(rt::params3D(other, host, 2, 4, 12, cudaMemcpyHostToHost), "given to params3D");
+  rt::host_free(host, 2, 4);
+}
+
 class FlatCopy : public Runtime {
 protected:
   template <int Inner, class... Extents> int *adopt(Extents... extents) {
@@ -145,6 +201,7 @@ TEST_F(FlatCopy, CopiesEveryPrefixInLogicalOrder) {
       EXPECT_EQ(raw[logical % 12 * 2 + logical / 12], logical < count ? logical + 1 : 0);
   }
   EXPECT_EQ(rt::copy_flat(stored, source.data(), 25 * sizeof(int), up), cudaErrorInvalidValue);
+  EXPECT_EQ(cudaGetLastError(), cudaErrorInvalidValue);
 }
 
 TEST_F(FlatCopy, JoinsEndsOfAnyShape) {

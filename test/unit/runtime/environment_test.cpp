@@ -15,7 +15,7 @@ cudaError_t round_trip(int first_value) {
   const Matrix sent = numbered(rows, columns, first_value);
   Matrix received = numbered(rows, columns, -1);
   char *large = rt::host_block<char>(5 * MiB);
-  rt::host_free_row(rt::pinned(large));
+  rt::host_free_row(rt::block_of(&large, 1, 5 * MiB));
 
   rt::Transposed<int, 2, 0> device;
   cudaError_t error = rt::device_alloc(&device, rows, columns);
@@ -54,8 +54,9 @@ TEST(EnvironmentDeathTest, WorksInStaticConstructorsAndDestructors) {
 
 TEST(EnvironmentDeathTest, ExitsWhilePrefaulting) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");
-  EXPECT_EXIT(std::exit(rt::host_block<char>(256 * MiB) == nullptr), testing::ExitedWithCode(0),
-              "");
+  std::vector<char *> rows(64 * KiB);
+  EXPECT_EXIT(std::exit(rt::host_alloc(rows.data(), rows.size(), 4 * KiB) == nullptr),
+              testing::ExitedWithCode(0), "");
 }
 
 TEST_F(Environment, ServesManyThreads) {
@@ -69,7 +70,8 @@ TEST_F(Environment, ServesManyThreads) {
 
 TEST_F(Environment, SurvivesADeviceReset) {
   ASSERT_CUDA(round_trip(0));
-  char *kept = rt::pinned(rt::host_block<char>(7 * MiB));
+  char *kept = rt::host_block<char>(7 * MiB);
+  rt::block_of(&kept, 1, 7 * MiB);
   rt::Pitched<int, 2> lost;
   ASSERT_CUDA(rt::device_alloc(&lost, 4, 4));
   ASSERT_CUDA(cudaDeviceReset());
@@ -125,7 +127,7 @@ TEST_F(Environment, QueuedCopiesAreCapturedAndNothingElseIs) {
   ASSERT_CUDA(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
   EXPECT_CUDA(rt::copy_async(device, host, 4, 3 * sizeof(int), up, stream));
   rt::to_device(managed);
-  rt::host_free_row(rt::pinned(large));
+  rt::host_free_row(rt::block_of(&large, 1, 11 * MiB));
   EXPECT_CUDA(rt::copy_async(twin, device, 4, 3 * sizeof(int), cudaMemcpyDefault, stream));
   cudaGraph_t graph = nullptr;
   ASSERT_CUDA(cudaStreamEndCapture(stream, &graph));

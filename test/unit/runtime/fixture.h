@@ -5,7 +5,10 @@
 
 #include <gtest/gtest.h>
 
+#include <atomic>
+#include <chrono>
 #include <cstdint>
+#include <thread>
 #include <vector>
 
 #define ASSERT_CUDA(call) ASSERT_EQ(call, cudaSuccess)
@@ -23,6 +26,35 @@ class Runtime : public testing::Test {
 protected:
   void SetUp() override { cudaGetLastError(); }
   void TearDown() override { EXPECT_CUDA(cudaGetLastError()); }
+};
+
+/// Keeps a stream busy while it lives. Whoever waits for the stream meanwhile is let go after a
+/// while.
+class Gate {
+public:
+  explicit Gate(cudaStream_t stream) : stream(stream) {
+    EXPECT_CUDA(cudaLaunchHostFunc(stream, &Gate::hold, this));
+  }
+  Gate(const Gate &) = delete;
+  Gate &operator=(const Gate &) = delete;
+  ~Gate() {
+    open = true;
+    EXPECT_CUDA(cudaStreamSynchronize(stream));
+  }
+
+  bool was_awaited() const { return passed; }
+
+private:
+  static void hold(void *self) {
+    Gate &gate = *static_cast<Gate *>(self);
+    for (int naps = 0; naps < 20'000 && !gate.open; ++naps)
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    gate.passed = true;
+  }
+
+  cudaStream_t stream;
+  std::atomic<bool> open = false;
+  std::atomic<bool> passed = false;
 };
 
 inline cudaMemoryType memory_type(const void *address) {

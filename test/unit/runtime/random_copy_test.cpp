@@ -169,8 +169,15 @@ struct Sweep {
 class RandomCopies : public Runtime, public testing::WithParamInterface<Sweep> {};
 
 TEST_P(RandomCopies, MatchTheModel) {
-  for (std::size_t seed = 0; seed < GetParam().seeds && !HasFailure(); ++seed)
+  // The first seeds find the library's kernels not loaded.
+  ASSERT_CUDA(cudaDeviceReset());
+  rt::Transposed<int, 2, 0> earns_kernels = nullptr;
+  for (std::size_t seed = 0; seed < GetParam().seeds && !HasFailure(); ++seed) {
+    if (seed == GetParam().seeds / 4)
+      rt::device_alloc(&earns_kernels, 100, 100);
     try_seed(seed + GetParam().most_bytes, GetParam().most_bytes);
+  }
+  EXPECT_CUDA(rt::device_free(earns_kernels));
 }
 
 #ifdef FLATTEN_STANDIN

@@ -51,6 +51,17 @@ TEST_F(Release, TakesADeepTablePlaneByPlaneOrRowByRow) {
   EXPECT_FALSE(is_live(planes[1]));
 }
 
+TEST_F(Release, DoesNotWaitForRowsThatWereOnlySkipped) {
+  rt::Pitched<int, 3> array;
+  ASSERT_CUDA(rt::device_alloc(&array, rt::rows_from(1, 3), rt::rows_from(1, 3), 5));
+  EXPECT_EQ(array.slice, 15);
+  EXPECT_CUDA(rt::device_free(array[1], 3));
+  EXPECT_CUDA(rt::device_free_row(array[2][1]));
+  EXPECT_TRUE(is_live(array.data));
+  EXPECT_CUDA(rt::device_free_row(array[2][2]));
+  EXPECT_FALSE(is_live(array.data));
+}
+
 TEST_F(Release, SkipsNull) {
   int *rows[3];
   ASSERT_CUDA(rt::device_alloc(rows, 3, 4));

@@ -22,6 +22,10 @@ struct Bytes {
   std::size_t count;
 };
 
+struct RowsFrom {
+  std::size_t first, end;
+};
+
 template <class Function> struct Widths {
   Function bytes_of_row;
 };
@@ -34,6 +38,7 @@ struct Request {
   int rank;
   int inner;                     ///< The dimension to store innermost.
   std::size_t extents[max_rank]; ///< Logical; the last is the width in elements.
+  std::size_t unused[max_rank];  ///< How many at the start of each are never released.
   bool has_table;
   void *table;
   std::size_t (*bytes_of_row)(void *function, std::size_t row); ///< Null unless jagged.
@@ -57,12 +62,20 @@ template <class Function> void set_width(Request &request, Widths<Function> &wid
   };
 }
 
+template <class Count> void set_count(Request &request, int level, Count count) {
+  request.extents[level] = detail::iterations(count);
+}
+inline void set_count(Request &request, int level, RowsFrom count) {
+  request.extents[level] = count.end;
+  request.unused[level] = count.first;
+}
+
 template <class Width> void set_extents(Request &request, Width &width) {
   detail::set_width(request, width);
 }
 template <class Count, class Next, class... Rest>
 void set_extents(Request &request, Count &count, Next &next, Rest &...rest) {
-  request.extents[request.rank - 2 - sizeof...(Rest)] = detail::iterations(count);
+  detail::set_count(request, request.rank - 2 - static_cast<int>(sizeof...(Rest)), count);
   detail::set_extents(request, next, rest...);
 }
 
@@ -132,6 +145,12 @@ Allocation allocate_into(Space space, unsigned options, Entry **table, Extents &
 
 /// A width in bytes, rounded up to whole elements.
 constexpr detail::Bytes bytes(std::size_t count) { return {count}; }
+
+/// A count of `end`, of which those before `first` are there only to be skipped: the block goes
+/// when the others have been released.
+template <class First, class End> constexpr detail::RowsFrom rows_from(First first, End end) {
+  return {detail::iterations(first), detail::iterations(end)};
+}
 
 /// The widths of a jagged array of rank 2: `bytes_of_row(i)` is called once for each row.
 template <class Function> detail::Widths<Function> widths(Function bytes_of_row) {

@@ -9,7 +9,8 @@
 
 // The library is built once, so each file tells it which default stream its own calls use. The
 // namespace keeps the two meanings of one template apart in a program that mixes them.
-#ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
+// CUDA's header decides: a CUDA_API_PER_THREAD_DEFAULT_STREAM that comes after it has no effect.
+#ifdef __CUDART_API_PER_THREAD_DEFAULT_STREAM
 #define FLATTEN_STREAM_NAMESPACE per_thread_stream
 #define FLATTEN_DEFAULT_STREAM cudaStreamPerThread
 #else
@@ -130,7 +131,7 @@ cudaError_t copy_flat(const Destination &destination, const Source &source, std:
 } // namespace FLATTEN_STREAM_NAMESPACE
 
 /// The argument of a cudaMemcpy3D between two row-major blocks, valid until the end of the
-/// statement. Registers a host block as `pinned` does.
+/// statement. Checks a table and registers its block as `block_of` does.
 template <class Destination, class Source, class Planes, class Rows>
 detail::Parameters3D params3D(const Destination &destination, const Source &source, Planes planes,
                               Rows rows, std::size_t width_bytes, cudaMemcpyKind kind) {

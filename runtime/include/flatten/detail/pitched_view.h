@@ -1,6 +1,7 @@
 // The row-major view that stands in for a T**, T***, ...
 #pragma once
 
+#include "restrict.h"
 #include "storage.h"
 
 namespace flatten_rt {
@@ -78,6 +79,10 @@ FLATTEN_ANYWHERE constexpr Pitched<T, 1 + sizeof...(Strides)> view(T *base, Stri
   const std::ptrdiff_t elements[] = {static_cast<std::ptrdiff_t>(strides)...};
   Pitched<T, 1 + sizeof...(Strides)> result = nullptr;
   result.data = base;
+#ifndef __CUDA_ARCH__
+  if (!__builtin_is_constant_evaluated())
+    detail::watch_for_stopped_kernels();
+#endif
   for (int dimension = 0; dimension < static_cast<int>(sizeof...(Strides)); ++dimension)
     detail::stride(result, dimension) =
         detail::make_stride(elements[dimension], detail::unknown_extent, detail::unknown_extent);

@@ -158,6 +158,7 @@ cudaError_t cudaMemGetInfo(size_t *free, size_t *total) {
 #if CUDART_VERSION >= 13000
 cudaError_t cudaMemPrefetchAsync(const void *pointer, size_t count, cudaMemLocation, unsigned,
                                  cudaStream_t) {
+  LockedDevice()->counts.prefetchedBytes += count;
   return requireManaged(pointer, count);
 }
 
@@ -166,6 +167,7 @@ cudaError_t cudaMemAdvise(const void *pointer, size_t count, cudaMemoryAdvise, c
 }
 #else
 cudaError_t cudaMemPrefetchAsync(const void *pointer, size_t count, int, cudaStream_t) {
+  LockedDevice()->counts.prefetchedBytes += count;
   return requireManaged(pointer, count);
 }
 

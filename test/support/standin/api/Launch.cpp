@@ -48,6 +48,11 @@ unsigned residentBlocks(unsigned threads) {
   return std::min(maxBlocksPerMultiprocessor, maxThreadsPerMultiprocessor / threads);
 }
 
+void load(const void *stub) {
+  const LockedDevice device;
+  device->counts.loads += device->loaded.insert(stub).second;
+}
+
 cudaError_t launch(const void *stub, Configuration configuration, void **arguments,
                    bool cooperative) {
   const auto [grid, block, sharedBytes, stream] = configuration;
@@ -65,6 +70,7 @@ cudaError_t launch(const void *stub, Configuration configuration, void **argumen
     launch.parameters.resize(parameter.offset + parameter.size);
     std::memcpy(&launch.parameters[parameter.offset], *arguments++, parameter.size);
   }
+  load(stub);
   ++device->counts.launches;
   return submit(stream, [launch] { ptx::run(launch, LockedDevice()->memory); });
 }
@@ -79,6 +85,14 @@ cudaError_t cudaLaunchKernel(const void *stub, dim3 grid, dim3 block, void **arg
 cudaError_t cudaLaunchCooperativeKernel(const void *stub, dim3 grid, dim3 block, void **arguments,
                                         size_t sharedBytes, cudaStream_t stream) {
   return launch(stub, {grid, block, sharedBytes, stream}, arguments, /*cooperative=*/true);
+}
+
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, const void *stub) {
+  if (!LockedDevice()->kernels.contains(stub))
+    return refuse(cudaErrorInvalidDeviceFunction, "the function is not a kernel");
+  load(stub);
+  *attributes = {.maxThreadsPerBlock = maxThreadsPerBlock};
+  return cudaSuccess;
 }
 
 /// Only threads limit it: the stand-in knows nothing of registers.

@@ -46,7 +46,13 @@ cudaError_t cudaGetDevice(int *index) {
   return cudaSuccess;
 }
 
-cudaError_t cudaSetDevice(int index) { return requireDevice(index); }
+cudaError_t cudaSetDevice(int index) {
+  if (const cudaError_t error = requireDevice(index))
+    return error;
+  LockedDevice()->primaryIsActive = true;
+  boundContext() = primaryContext();
+  return cudaSuccess;
+}
 
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp *device, int index) {
   *device = properties();
@@ -66,7 +72,7 @@ cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr attribute, int ind
       {cudaDevAttrComputeCapabilityMajor, device.major},
       {cudaDevAttrComputeCapabilityMinor, device.minor},
       {cudaDevAttrManagedMemory, device.managedMemory},
-      {cudaDevAttrConcurrentManagedAccess, device.concurrentManagedAccess},
+      {cudaDevAttrConcurrentManagedAccess, LockedDevice()->concurrentManagedAccess},
       {cudaDevAttrPageableMemoryAccess, device.pageableMemoryAccess},
   };
   if (!values.contains(attribute))
@@ -92,6 +98,8 @@ cudaError_t cudaDeviceReset() {
   device->memory.reset();
   device->streams.reset();
   device->events.clear();
+  device->loaded.clear();
+  device->primaryIsActive = false;
   ++device->resets;
   return cudaSuccess;
 }

@@ -42,6 +42,13 @@ cudaError_t refuse(cudaError_t error, const char *reason) {
   return lastError() = error;
 }
 
+CUcontext primaryContext() { return reinterpret_cast<CUcontext>(1); }
+
+CUcontext &boundContext() {
+  thread_local CUcontext context = nullptr;
+  return context;
+}
+
 bool &isHostFunctionThread() {
   thread_local bool answer = false;
   return answer;
@@ -88,6 +95,10 @@ Counts counts() {
   device->counts.livePinned =
       memory.countLive(Origin::Pinned) + memory.countLive(Origin::Registered);
   return device->counts;
+}
+
+void setConcurrentManagedAccess(bool supported) {
+  LockedDevice()->concurrentManagedAccess = supported;
 }
 
 void failAllocation(std::size_t n) {

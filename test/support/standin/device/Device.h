@@ -6,10 +6,12 @@
 #include "device/Streams.h"
 #include "ptx/Module.h"
 
+#include <cuda.h>
 #include <driver_types.h>
 
 #include <memory>
 #include <mutex>
+#include <set>
 
 namespace standin {
 
@@ -39,6 +41,11 @@ struct Device {
   std::map<const void *, const ptx::Function *> kernels;
   std::map<const void *, const Allocation *> symbols;
 
+  /// The kernels that have been loaded since the last reset.
+  std::set<const void *> loaded;
+
+  bool primaryIsActive = false;
+  bool concurrentManagedAccess = true;
   unsigned resets = 0;
   Counts counts{};
   /// The value of `counts.allocations` at which a request fails.
@@ -61,6 +68,10 @@ private:
 /// Records `error` for cudaGetLastError, prints the reason and returns `error`.
 cudaError_t refuse(cudaError_t error, const char *reason);
 cudaError_t &lastError();
+
+CUcontext primaryContext();
+/// The calling thread's.
+CUcontext &boundContext();
 
 /// CUDA must not be called on such a thread.
 bool &isHostFunctionThread();

@@ -71,6 +71,8 @@ void Thread::fail(const std::string &problem) const {
 }
 
 std::byte *Thread::access(Address address, std::size_t size) {
+  if (address % size != 0)
+    fail("misaligned address " + hexadecimal(address));
   std::byte *bytes = nullptr;
   if (address >= windowOf(Space::Local)) {
     bytes = within(stack, address - windowOf(Space::Local), size);
@@ -85,8 +87,6 @@ std::byte *Thread::access(Address address, std::size_t size) {
   }
   if (!bytes)
     fail("illegal address " + hexadecimal(address));
-  if (address % size != 0)
-    fail("misaligned address " + hexadecimal(address));
   return bytes;
 }
 
