@@ -81,8 +81,10 @@ public:
     bounds = planBounds(
         *attempt.plan, [&](const SourceFile *file) { return options.compiler.capOf(file->path); },
         planner.context());
-    for (const KernelBound &bound : inDoubt(*attempt.plan))
+    for (const KernelBound &bound : inDoubt(*attempt.plan)) {
       filesInDoubt.insert(bound.kernel->where.file->path);
+      firstAttributes[bound.kernel] = bound.attribute;
+    }
     if (!filesInDoubt.empty())
       original = options.compiler.measure(filesInDoubt, {});
     for (bool isSettled = bounds.empty(); !isSettled && setbacks.empty();)
@@ -113,10 +115,19 @@ private:
           (comparison->registersAllowed == 0 || isSpelled(bound)))
         continue;
       suits = false;
-      if (!comparison || !tryNext(bound, *comparison))
+      if (!comparison || !(tryNext(bound, *comparison) || startOverWithAliases(bound)))
         giveUp(bound, comparison ? Reason::Registers : Reason::RegistersUnknown);
     }
     return suits;
+  }
+
+  /// FLATTEN_RESTRICT lets the compiler keep loaded values across stores, which takes registers.
+  /// False if the kernel has none to give up.
+  bool startOverWithAliases(KernelBound &bound) {
+    bound.attribute = firstAttributes.lookup(bound.kernel);
+    return std::erase_if(attempt.plan->unaliased, [&](const auto &entry) {
+             return entry.first->function->where == bound.kernel->where;
+           }) != 0;
   }
 
   /// After a build that failed. nvlink refuses a bound that a callee in another file exceeds.
@@ -139,6 +150,7 @@ private:
   const Planner &planner;
   const RewriteOptions &options;
   std::set<std::string> filesInDoubt;
+  llvm::DenseMap<const Decl *, std::string> firstAttributes;
   std::optional<KernelUsages> original;
   Setbacks setbacks;
 };

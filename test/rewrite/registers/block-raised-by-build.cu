@@ -4,6 +4,13 @@
 // RUN: nvcc -arch=sm_90 -cubin -Xptxas -v -I%build/include -DBLOCK=512 %t.cu -o %t.cubin 2>&1 \
 // RUN:   | FileCheck %s
 // CHECK: Used {{[0-9][0-9]?|1[01][0-9]|12[0-8]}} registers
+//
+// Told of the wide block, the tool gives up what would make the kernel spill.
+// RUN: flatten-rewrite %s -- -DBLOCK=1024 -arch=sm_90 > %t.wide.cu
+// RUN: nvcc -arch=sm_90 -cubin -Xptxas -v -I%build/include -DBLOCK=1024 %t.wide.cu -o %t.cubin 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=WIDE
+// WIDE: Compiling entry function '{{.*}}flatten_rt
+// WIDE: , 0 bytes spill stores
 #include <cstdio>
 #include <cstdlib>
 #ifndef BLOCK
