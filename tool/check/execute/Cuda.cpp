@@ -144,7 +144,7 @@ std::optional<Value> runCudaCall(const LibraryCall &call) {
   if (name == "cudaGetDeviceProperties")
     return describeDevice(call);
   if (name == "cudaGetLastError" || name == "cudaPeekAtLastError") {
-    const Value error = call.environment.readLaunchError(call.machine);
+    Value error = call.environment.readLaunchError(call.machine);
     if (name == "cudaGetLastError")
       call.environment.hasLaunchError = 0;
     return error;

@@ -25,7 +25,7 @@ const Launch *partnerOf(const Trace &trace, const Transfer &transfer) {
       return access.target.object == transfer.target.object;
     });
   };
-  const auto firstIn = [&](auto begin, auto end) -> const Launch * {
+  const auto firstIn = [&](const auto &begin, const auto &end) -> const Launch * {
     const auto found = std::find_if(begin, end, mayUse);
     return found == end ? nullptr : &*found;
   };
