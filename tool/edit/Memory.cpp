@@ -129,13 +129,20 @@ private:
       });
   }
 
+  Code rowsToAllocate(const CountedLoop &loop, const Nest &nest) const {
+    const Code count = countOf(loop, nest, &family);
+    // `for (i = 1; i <= n; i++) { use(a[i]); cudaFree(a[i]); }` never releases row 0.
+    const bool skipsRows = family.isView() && !loop.first.isZero() && !family.rowReleases.empty();
+    return skipsRows ? runtime("rows_from", {spell(loop.first, &family), count}) : count;
+  }
+
   void allocate(const Block &block) {
     const Operation &operation = block.operation;
     const Allocation &allocation = *operation.allocation;
     std::vector<Code> arguments{family.isView() ? addressOf(block.target, &family)
                                                 : table(block.target)};
     for (const CountedLoop &loop : block.nest.loops)
-      arguments.push_back(countOf(loop, block.nest, &family));
+      arguments.push_back(rowsToAllocate(loop, block.nest));
     arguments.push_back(width(block));
     const Code text = runtime(allocator(allocation), arguments);
     const Code row = spell(operation.target, &family);
