@@ -131,7 +131,8 @@ void print_line(Shape shape) {
   check(cudaFreeHost(pinned));
 
   std::vector<float *> rows(shape.rows);
-  rt::host_alloc<rt::zeroed | rt::throwing>(rows.data(), shape.rows, shape.columns);
+  rt::host_alloc<rt::throwing>(rows.data(), shape.rows, shape.columns);
+  std::memset(rows[0], 0, shape.bytes());
   print_cell(literal_copy(device, rows[0], shape));
   const auto block = rt::strided(rows[0], rt::host_pitch(rows[0]));
   print_cell(runtime_copy(device, block, shape));
@@ -161,7 +162,7 @@ int main(int argc, char **argv) {
         {std::strtoul(argv[word], nullptr, 10), std::strtoul(argv[word + 1], nullptr, 10)});
   if (shapes.empty())
     shapes = {{50, 51},      {100, 101},     {300, 301},     {1000, 1001},     {4100, 4101},
-              {65'536, 257}, {6'000'000, 3}, {3, 6'000'001}, {16'000, 16'001}, {32'000, 32'001}};
+              {65'536, 257}, {6'000'000, 3}, {3, 6'000'001}, {16'000, 16'001}};
 
   std::printf("| floats | MiB | pageable `cudaMemcpy` | pinned `cudaMemcpy` "
               "| block, `cudaMemcpy2D` | block, `copy` | block, `copy`, transposed "

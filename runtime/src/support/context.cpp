@@ -5,6 +5,8 @@
 
 #include <flatten/detail/restrict.h>
 
+#include <unistd.h>
+
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
@@ -93,7 +95,12 @@ cudaError_t query_legacy_stream() {
   return cudaStreamQuery(cudaStreamLegacy);
 }
 
-void report_stopped_kernel(int status, void * /*unused*/) {
+pid_t watched_process = 0;
+
+void report_stopped_kernel() {
+  // A forked child must not call CUDA.
+  if (getpid() != watched_process)
+    return;
   // The last error outlives a reset, and the context's outlives cudaGetLastError.
   if (cudaPeekAtLastError() != cudaErrorMisalignedAddress &&
       (bound_context().handle == nullptr ||
@@ -103,8 +110,6 @@ void report_stopped_kernel(int status, void * /*unused*/) {
       "flatten: a kernel stopped at a misaligned address. FLATTEN_RESTRICT stops a kernel in "
       "this way when an array that it writes is passed to it twice.\n",
       stderr);
-  if (status != 0)
-    return;
   std::fflush(nullptr);
   std::_Exit(EXIT_FAILURE);
 }
@@ -113,7 +118,10 @@ void report_stopped_kernel(int status, void * /*unused*/) {
 
 void watch_for_stopped_kernels() {
   // CUDA has registered its own handler by now, so this one runs first.
-  [[maybe_unused]] static const int registered = on_exit(report_stopped_kernel, nullptr);
+  [[maybe_unused]] static const int registered = [] {
+    watched_process = getpid();
+    return std::atexit(report_stopped_kernel);
+  }();
 }
 
 int current_device() {
