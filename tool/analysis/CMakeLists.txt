@@ -1,4 +1,6 @@
 flatten_stage(flatten_analysis
-  Effects.cpp Expressions.cpp Levels.cpp Library.cpp Loops.cpp Polynomial.cpp Sites.cpp Values.cpp)
-target_sources(flatten_analysis PRIVATE Launches.cpp Pressure.cpp Visibility.cpp)
+  CallGraph.cpp ControlFlow.cpp DeviceWaits.cpp Directives.cpp Effects.cpp Expressions.cpp
+  Failures.cpp Lanes.cpp Launches.cpp Levels.cpp Library.cpp Loops.cpp MemoryCalls.cpp Order.cpp
+  Origins.cpp PointerCalls.cpp PointerGraph.cpp PointerReader.cpp PointsTo.cpp Polynomial.cpp
+  Pressure.cpp Sites.cpp Values.cpp Visibility.cpp)
 target_link_libraries(flatten_analysis PUBLIC flatten_facts)

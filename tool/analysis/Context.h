@@ -1,22 +1,33 @@
-// What every part of the planner may ask about the program.
+// What every stage may ask about the program. Each question has one answer, and each answer takes
+// what it does not understand to do anything:
+//
+//   Library, Directives    what library calls do; inactive code and OpenMP
+//   ControlFlow            what can run before, after or between
+//   CallGraph              what a call can reach
+//   PointsTo               what a pointer can refer to, and whether that has escaped
+//   Effects                what code can touch
+//   Values                 what a variable can hold
 #pragma once
 
-#include "analysis/Effects.h"
-#include "analysis/Library.h"
+#include "analysis/Values.h"
 
 namespace flatten::analysis {
 
 struct Context {
   Context(const Program &program, bool assumeWholeProgram)
-      : program(program), isWholeProgram(assumeWholeProgram || program.main),
-        values(program, isWholeProgram), effects(values),
-        hasManagedMemory(findIn(program, makesManagedMemory) != nullptr) {}
+      : program(program), isWholeProgram(assumeWholeProgram || program.main), directives(program),
+        flow(program), calls(program, isWholeProgram), pointsTo(program, isWholeProgram, calls),
+        effects(program, directives, flow, calls, pointsTo),
+        values(program, isWholeProgram, flow, calls, pointsTo, effects) {}
 
   const Program &program;
   bool isWholeProgram;
-  Values values;
+  Directives directives;
+  ControlFlow flow;
+  CallGraph calls;
+  PointsTo pointsTo;
   Effects effects;
-  bool hasManagedMemory;
+  Values values;
 };
 
 } // namespace flatten::analysis

@@ -1,161 +1,274 @@
 #include "analysis/Effects.h"
 
+#include "analysis/Failures.h"
 #include "analysis/Levels.h"
-#include "analysis/Library.h"
-
-#include <llvm/ADT/STLExtras.h>
 
 namespace flatten::analysis {
 namespace {
 
-bool isIndirect(const Node *node) {
-  return node->is(Kind::Subscript) || node->is(Operator::Dereference) ||
-         (node->decl && node->decl->type->kind == Type::Kind::Reference);
-}
+const Role anyWait = Role::WaitsForDevice | Role::WaitsForStream | Role::WaitsAsCopy |
+                     Role::TellsProgress | Role::Unknown;
 
-/// An entry of a table or an element of its rows, which no variable shares memory with.
-bool isCell(const Node *node) {
-  if (!node->is(Kind::Subscript))
-    return false;
-  const Node *base = (*node)[0];
-  return isTable(base) || (base->is(Kind::Subscript) && isTable((*base)[0]));
-}
-
-/// The pointer only ever holds the address of a variable.
-bool isOutParameter(const Node *pointer, const Values &values, unsigned hops = 4) {
-  if (pointer->is(Operator::AddressOf))
-    return namedBy((*pointer)[0]) != nullptr;
-  const Decl *variable = namedBy(pointer);
-  return variable && hops > 0 && !values.of(variable).isOpaque &&
-         llvm::all_of(values.of(variable).values,
-                      [&](const Node *value) { return isOutParameter(value, values, hops - 1); });
-}
-
-void writeFields(const Type *type, Effects::Summary &summary) {
-  for (const Decl *field : type->fields)
-    if (summary.written.insert(field).second)
-      writeFields(field->type, summary);
-}
-
-void write(const Node *lvalue, Effects::Summary &summary) {
-  if (lvalue->is(Kind::Ref) || lvalue->is(Kind::Member))
-    summary.written.insert(lvalue->decl);
-  if (isIndirect(lvalue))
-    (isCell(lvalue) ? summary.storedCells : summary.storedTypes).insert(lvalue->type->name);
-  // The user's own member functions are followed, so they need not count for every field.
-  const Node *parent = lvalue->parent;
-  if (!(parent->hasObject && parent->decl && parent->decl->body))
-    writeFields(lvalue->type, summary);
-}
-
-void addLibraryCall(const Node *call, Effects::Summary &summary) {
-  const std::optional<Transfer> transfer = asTransfer(call);
-  summary.callsCuda |= isCudaCall(call);
-  summary.changesDevice |= calls(call, {"cudaSetDevice", "cudaDeviceReset", "cuCtxSetCurrent"});
-  summary.startsGpuWork |=
-      isCudaCall(call) && (!libraryName(call).starts_with("cuda") || observesPinning(call) ||
-                           libraryName(call).starts_with("cudaLaunch"));
-  if (asRelease(call) || isPure(call) || (transfer && transfer->isUpload()))
-    return;
-  for (const Node *argument : call->children) {
-    const Node *pointer = withoutCasts(argument);
-    const Type *type = pointer->type;
-    summary.storesAnywhere |= type && llvm::StringRef(type->name).contains("iterator");
-    if (!type || !type->element || isVector(type) ||
-        (pointer->is(Operator::AddressOf) && !transfer) || isPassedAsConst(argument))
-      continue;
-    const bool isRow = pointer->is(Kind::Subscript) && !isTable(pointer) && isTable((*pointer)[0]);
-    if (!(pointer->is(Operator::AddressOf) && namedBy((*pointer)[0])))
-      (isRow ? summary.storedCells : summary.storedTypes).insert(type->element->name);
-    writeFields(type->element, summary);
+/// The lvalue is a part of a variable that lives only as long as one call of the function.
+bool isInFrame(const Node *lvalue, const Decl *function) {
+  while (lvalue->is(Kind::Member) ||
+         (lvalue->is(Kind::Subscript) && isArray(lvalue->base()->type))) {
+    if (lvalue->decl && lvalue->decl->type->kind == Type::Kind::Reference)
+      return false;
+    lvalue = lvalue->children.front();
   }
+  const Decl *variable = lvalue->isAny(Kind::Ref, Kind::Declare) ? lvalue->decl : nullptr;
+  return variable && variable->function == function && !variable->isStaticLocal &&
+         (lvalue->is(Kind::Declare) || variable->type->kind != Type::Kind::Reference);
 }
 
 } // namespace
 
-void Effects::add(const Node *node, Summary &summary, std::vector<const Decl *> &callees) const {
-  const bool isLvalue = node->is(Kind::Ref) || node->is(Kind::Member) ||
-                        node->is(Kind::Subscript) || node->is(Operator::Dereference) ||
-                        node->is(Kind::Call);
-  if (isLvalue && node->type && accessOf(node) != Access::Read)
-    write(node, summary);
-  if (node->is(Kind::Launch)) {
-    summary.callsCuda = summary.startsGpuWork = true;
-  } else if (node->is(Kind::Call) || node->is(Kind::Construct) || node->is(Kind::Lambda)) {
-    if (node->decl && node->decl->isLibrary)
-      addLibraryCall(node, summary);
-    else if (node->decl && node->decl->body && !node->decl->isVirtual)
-      callees.push_back(node->decl);
-    else if (node->is(Kind::Call))
-      summary.callsUnseenCode = summary.callsCuda = summary.startsGpuWork = true;
+Effects::Summary &Effects::Summary::operator|=(const Summary &other) {
+  reads |= other.reads;
+  writes |= other.writes;
+  roles |= other.roles;
+  return *this;
+}
+
+Effects::Effects(const Program &program, const Directives &directives, const ControlFlow &flow,
+                 const CallGraph &calls, const PointsTo &pointsTo)
+    : directives(directives), flow(flow), calls(calls), pointsTo(pointsTo) {
+  for (const Decl *decl : llvm::concat<const Decl *const>(program.variables, program.functions))
+    declsByName[decl->name].push_back(decl);
+  summarizeFunctions();
+  summarizeProgram(program);
+}
+
+void Effects::addOwn(const Node *node, Summary &summary, const Decl *frame) const {
+  for (const Touch &touch : pointsTo.touchesAt(node)) {
+    if (!frame || touch.isIndirect || !isInFrame(touch.through, frame))
+      (touch.writes ? summary.writes : summary.reads) |= pointsTo.cellsOf(touch);
   }
+  Role roles = rolesOf(node);
+  // A copy to or from the host is over, as far as the host can tell.
+  if (const auto transfer = hasAny(roles, Role::WaitsAsCopy) ? asTransfer(node) : std::nullopt)
+    if (transfer->isUpload() || transfer->isDownload())
+      roles &= ~Role::Queues;
+  summary.roles |= roles;
+  if (node->is(Kind::Launch))
+    summary.roles |= Role::Cuda | Role::Queues | Role::Launches;
+  if (node->isAny(Operator::Throw, Operator::Try))
+    summary.roles |= node->is(Operator::Try) ? Role::Catches : Role::Throws;
+  // A volatile object may be changed, or watched, by the device or another thread.
+  if (node->type && node->type->isVolatile)
+    summary.roles |= Role::Fence | Role::Unknown;
+}
+
+void Effects::addCallees(const Node *node, Summary &summary, Functions &callees) const {
+  const Callees &own = calls.at(node);
+  callees.insert_range(own.direct);
+  callees.insert_range(own.implied);
+  if (own.isUnknown)
+    callees.insert(nullptr);
+  if (own.isUnseen)
+    summary |=
+        {pointsTo.shared(), pointsTo.shared(),
+         Role::Cuda | Role::Queues | Role::TellsProgress | Role::ChangesDevice | Role::Fence};
+}
+
+void Effects::addRegion(const Node *region, Summary &summary, Functions &callees,
+                        const Decl *frame) const {
+  if (region->is(Kind::SizeOf))
+    return;
+  addOwn(region, summary, frame);
+  addCallees(region, summary, callees);
+  for (const Node *child : region->children)
+    if (!isFailureBranch(child))
+      addRegion(child, summary, callees, frame);
+}
+
+void Effects::addInactiveCode(const Node *region, Summary &summary, Functions &callees) const {
+  for (const Directives::Mention &mention : directives.mentionsIn(region)) {
+    summary.roles |= mention.isPrinted ? Role::Output : rolesOf(mention.name) & ~Role::Unknown;
+    const auto named = declsByName.find(mention.name);
+    if (named == declsByName.end())
+      continue;
+    for (const Decl *decl : named->second) {
+      if (!isInScope(mention.word, decl))
+        continue;
+      if (decl->kind == Decl::Kind::Function) {
+        callees.insert(decl);
+        summary.roles |= decl->isKernel ? Role::Cuda | Role::Queues | Role::Launches : Role::None;
+        continue;
+      }
+      const Cells own = pointsTo.cellsOf(decl);
+      const Cells beyond = pointsTo.reachableFrom(pointsTo.contentOf(pointsTo.overlapping(own)));
+      summary.reads |= own | beyond;
+      if (Directives::mayChange(mention) || (isArray(decl->type) && !mention.isPrinted))
+        summary.writes |= own;
+      if (!mention.isPrinted)
+        summary.writes |= beyond;
+    }
+  }
+}
+
+void Effects::addFunctions(const Functions &callees, Summary &summary) const {
+  // One that has no summary yet is of the same component, or is named by inactive code alone.
+  for (const Decl *callee : callees)
+    if (const Summary *known = ofFunctions.lookup(callee))
+      summary |= *known;
+}
+
+void Effects::summarizeFunctions() {
+  for (const std::vector<const Decl *> &component : calls.components()) {
+    Summary &summary = ofComponents.emplace_back();
+    Functions callees;
+    for (const Decl *function : component) {
+      if (function) {
+        addRegion(function->body, summary, callees, function);
+        addInactiveCode(function->body, summary, callees);
+        continue;
+      }
+      // Unknown code may wait for another thread, and then all that the thread did has happened.
+      Cells touched = calls.hasThreads() || directives.usesOpenMP() ? pointsTo.shared() : Cells();
+      touched.set(PointerGraph::outside);
+      summary |= {touched, touched, Role::Unknown | Role::Throws};
+      callees.insert_range(calls.callbacks());
+    }
+    addFunctions(callees, summary);
+    for (const Decl *function : component)
+      ofFunctions[function] = &summary;
+  }
+}
+
+void Effects::summarizeProgram(const Program &program) {
+  Cells ofHostFunctions;
+  bool hasUnknownCuda = false;
+  walk(program, [&](const Node *node) {
+    const Role roles = rolesOf(node);
+    everything.roles |= roles;
+    hasUnknownCuda |=
+        calls.at(node).isUnseen || (hasAny(roles, Role::Cuda) && hasAny(roles, Role::Unknown));
+    for (const Touch &touch : pointsTo.touchesAt(node)) {
+      const Cells &cells = pointsTo.cellsOf(touch);
+      if (touch.writes && !node->is(Kind::Declare) && !node->isMemberInitializer &&
+          !node->is(Kind::Construct))
+        rewritten |= cells;
+      if (hasAny(roles, Role::Registers))
+        visibleToBoth |= cells;
+    }
+    if (const Callees &own = calls.at(node); own.isUnknown) {
+      rewritten.set(PointerGraph::outside);
+      if (own.isUnseen)
+        rewritten |= pointsTo.shared();
+    }
+    if (node->is(Kind::Launch) || hasAny(roles, Role::Queues)) {
+      const Summary started = at(node);
+      if (started.has(Role::Queues))
+        device |= started;
+      if (hasAny(roles, Role::Spawns))
+        ofHostFunctions |= started.reads | started.writes;
+    }
+  });
+  for (const Summary &summary : ofComponents)
+    everything |= summary;
+  visibleToBoth |= pointsTo.cellsWhere([](const Decl *variable, llvm::ArrayRef<const Node *> made) {
+    return (variable && variable->isManaged) || llvm::any_of(made, [](const Node *call) {
+             const std::optional<Allocation> allocation = asAllocation(call);
+             return allocation &&
+                    (allocation->space == Space::Managed || allocation->space == Space::Pinned);
+           });
+  });
+  // Thrust, the runtime or a caller that is not in sight may have made such memory too.
+  if (everything.has(Role::Runtime))
+    visibleToBoth.set(PointerGraph::outside);
+  Cells seen = pointsTo.overlapping(visibleToBoth) | ofHostFunctions;
+  if (!program.main || hasUnknownCuda)
+    seen.set(PointerGraph::outside);
+  device.reads = pointsTo.overlapping(device.reads) & seen;
+  device.writes = pointsTo.overlapping(device.writes) & seen;
 }
 
 const Effects::Summary &Effects::of(const Node *region) const {
-  auto [entry, isNew] = summaries.try_emplace(region);
-  Summary &summary = entry->second;
-  if (!isNew)
-    return summary;
-  std::vector<const Decl *> callees;
-  llvm::DenseSet<const Decl *> seen;
-  const auto visit = [&](const Node *node) { add(node, summary, callees); };
-  walk(region, visit);
-  while (!callees.empty()) {
-    const Decl *callee = callees.back();
-    callees.pop_back();
-    if (seen.insert(callee).second)
-      walk(callee->body, visit);
+  auto [entry, isNew] = ofRegions.try_emplace(region);
+  if (isNew) {
+    Functions callees;
+    addRegion(region, entry->second, callees, nullptr);
+    addInactiveCode(region, entry->second, callees);
+    addFunctions(callees, entry->second);
   }
+  return entry->second;
+}
+
+Effects::Summary Effects::ofCallees(const Node *node) const {
+  Summary summary;
+  Functions callees;
+  addCallees(node, summary, callees);
+  addFunctions(callees, summary);
   return summary;
 }
 
-bool Effects::isDisturbed(const Node *read, const Summary &summary) const {
-  const std::string &type = read->type->name;
-  if (isIndirect(read) && !read->isImplicit &&
-      (summary.callsUnseenCode || (summary.storesAnywhere && !read->type->element) ||
-       summary.storedTypes.contains(type) ||
-       ((isCell(read) ||
-         (read->is(Operator::Dereference) && !isOutParameter((*read)[0], values))) &&
-        summary.storedCells.contains(type)) ||
-       llvm::any_of(summary.written, [&](const Decl *variable) {
-         return variable->type->name == type && values.of(variable).escapes;
-       })))
-    return true;
-  if (!read->is(Kind::Ref) && !read->is(Kind::Member))
-    return false;
-  const Decl *decl = read->decl;
-  const bool isPrivate = decl->kind == Decl::Kind::Local || decl->kind == Decl::Kind::Parameter;
-  const bool escapes = values.of(decl).escapes;
-  // Writing `s.x` through a member function leaves `s.y` alone; the field itself is asked.
-  const bool isJustTheObject = read->parent && read->parent->is(Kind::Member);
-  return (summary.written.contains(decl) && !isJustTheObject) ||
-         (escapes && !isJustTheObject && summary.storedTypes.contains(type)) ||
-         (summary.callsUnseenCode && (escapes || !isPrivate));
+Effects::Summary Effects::ofCallbacks() const {
+  Summary summary;
+  addFunctions(calls.callbacks(), summary);
+  return summary;
+}
+
+Effects::Summary Effects::at(const Node *node) const {
+  Summary summary = ofCallees(node);
+  addOwn(node, summary, nullptr);
+  return summary;
+}
+
+bool Effects::mayChange(const Summary &code, const Cells &cells) const {
+  const Cells same = pointsTo.overlapping(cells);
+  return same.intersects(code.writes) || (code.has(anyWait) && same.intersects(device.writes));
+}
+
+bool Effects::conflict(const Summary &first, const Summary &second) const {
+  const Cells written = pointsTo.overlapping(first.writes);
+  return written.intersects(second.reads) || written.intersects(second.writes) ||
+         pointsTo.mayOverlap(first.reads, second.writes);
+}
+
+Cells Effects::inputsOf(const Node *expression) const {
+  Cells inputs = of(expression).reads;
+  // Where it stands, it may only be named, as in `&d`.
+  if (expression->isAny(Kind::Ref, Kind::Member, Kind::Subscript, Operator::Dereference) &&
+      !isArray(expression->type))
+    inputs |= pointsTo.cellsOf(expression);
+  return inputs;
 }
 
 bool Effects::isInvariant(const Node *expression, const Node *region, const Decl *except) const {
+  const auto isDeclaredInside = [&](const Node *node) {
+    const Node *declaration = node->is(Kind::Ref) ? flow.declarationOf(node->decl) : nullptr;
+    return declaration && node->decl != except && isWithin(declaration, region);
+  };
+  if (!isPure(expression) || findIn(expression, isDeclaredInside))
+    return false;
+  if (expression->constant)
+    return true;
+  Cells inputs = inputsOf(expression);
+  if (except)
+    inputs.intersectWithComplement(pointsTo.cellsOf(except));
+  return !mayChange(of(region), inputs);
+}
+
+bool Effects::isSteady(const Node *expression, const Node *from, const Node *to) const {
   if (!isPure(expression))
     return false;
-  const Summary &summary = of(region);
-  return !findIn(expression, [&](const Node *node) {
-    if (!node->type || (node->is(Kind::Ref) && node->decl == except))
-      return false;
-    const Node *declaration = node->is(Kind::Ref) ? values.declarationOf(node->decl) : nullptr;
-    if (declaration && isWithin(declaration, region))
-      return true;
-    if (isUnevaluated(node) || node->constant)
-      return false;
-    if (const Node *result = node->is(Kind::Call) ? returnedExpression(node->decl) : nullptr)
-      return !isInvariant(result, region);
-    // strlen and its like read what their arguments point to.
-    const bool readsWritten =
-        !libraryName(node).empty() && llvm::any_of(argumentsOf(node), [&](const Node *argument) {
-          const Type *pointee = argument->type->element;
-          return pointee &&
-                 (summary.callsUnseenCode || summary.storedTypes.contains(pointee->name) ||
-                  summary.storedCells.contains(pointee->name));
-        });
-    return readsWritten || isDisturbed(node, summary);
+  const Cells inputs = inputsOf(expression);
+  if (expression->constant || (!isEverWritten(inputs) && from && flow.dominates(from, to)))
+    return true;
+  return llvm::none_of(flow.between(from, to), [&](const Node *node) {
+    return mayChange(at(node), inputs) && !isOnErrorPath(node);
+  });
+}
+
+bool Effects::isSameOnEachRun(const Node *expression, const Node *node) const {
+  const Cells inputs = inputsOf(expression);
+  return isPure(expression) && !flow.search(node, Direction::Before, [&](const Node *earlier) {
+    if (!flow.mayRepeat(earlier) || !flow.mayPrecede(node, earlier))
+      return ControlFlow::Verdict::Stop;
+    return mayChange(at(earlier), inputs) ? ControlFlow::Verdict::Found
+                                          : ControlFlow::Verdict::GoOn;
   });
 }
 

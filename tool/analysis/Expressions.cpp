@@ -14,19 +14,23 @@ bool allowsWriting(const Type *type, Type::Kind indirection) {
   return type && type->kind == indirection && !type->element->isConst;
 }
 
-bool isVectorAccessor(const Node *call) {
-  return llvm::is_contained({"size", "data", "begin", "end", "cbegin", "cend", "front", "back",
-                             "empty", "capacity", "at", "operator[]"},
-                            vectorMethod(call));
+Access accessByLibrary(const Node *argument) {
+  switch (handlingOf(argument)) {
+  case Handling::Ignores:
+  case Handling::Reads:
+    return Access::Read;
+  case Handling::Keeps:
+    return isPassedAsConst(argument) ? Access::Read : Access::Escape;
+  default:
+    return Access::Modify;
+  }
 }
 
 Access accessThroughAddress(const Node *address) {
   const Node *argument = withCasts(address);
   if (!argument->parent || libraryName(argument->parent).empty())
     return Access::Escape;
-  const Decl *parameter = parameterFor(argument);
-  return !parameter || allowsWriting(parameter->type, Type::Kind::Pointer) ? Access::Modify
-                                                                           : Access::Read;
+  return accessByLibrary(argument);
 }
 
 Access accessAsArgument(const Node *lvalue) {
@@ -38,18 +42,15 @@ Access accessAsArgument(const Node *lvalue) {
   const Decl *parameter = parameterFor(lvalue);
   if (!parameter || !isMutableReference(parameter->type) || vectorMethod(call) == "push_back")
     return Access::Read;
-  return call->decl->isLibrary ? Access::Modify : Access::Escape;
+  return call->decl->isLibrary && !hasRole(call, Role::Unknown) ? Access::Modify : Access::Escape;
 }
 
+/// `std::min` of the user's own type runs the user's `operator<`.
 bool isPureLibraryCall(const Node *call) {
-  llvm::StringRef name = libraryName(call);
-  name.consume_front("std::");
-  return isVectorAccessor(call) ||
-         llvm::is_contained({"min", "max", "abs", "fabs", "ceil", "floor", "sqrt", "pow", "ceilf",
-                             "floorf", "strlen", "basic_string::size", "basic_string::length",
-                             "array::size", "__mul24", "__umul24", "__builtin_expect",
-                             "cudaGetErrorString", "cudaGetErrorName"},
-                            name);
+  return hasRole(call, Role::Pure) && (!hasRole(call, Role::CallsBack) ||
+                                       llvm::none_of(call->children, [](const Node *argument) {
+                                         return argument->type->kind == Type::Kind::Record;
+                                       }));
 }
 
 bool isPureWithin(const Node *node, unsigned callsLeft) {
@@ -57,7 +58,7 @@ bool isPureWithin(const Node *node, unsigned callsLeft) {
   case Kind::SizeOf:
     return true;
   case Kind::Unary:
-    if (node->op.size() > 1)
+    if (node->isStep())
       return false;
     break;
   case Kind::Call: {
@@ -67,7 +68,7 @@ bool isPureWithin(const Node *node, unsigned callsLeft) {
     break;
   }
   case Kind::Construct:
-    if (node->type->name != "dim3")
+    if (!hasRole(node, Role::Pure))
       return false;
     break;
   case Kind::Literal:
@@ -89,6 +90,15 @@ bool isPureWithin(const Node *node, unsigned callsLeft) {
   return !(node->type && node->type->isVolatile) &&
          llvm::all_of(node->children,
                       [&](const Node *child) { return isPureWithin(child, callsLeft); });
+}
+
+/// Counts and sizes fit an int, or the program would not convert them to one.
+bool narrows(const Type *from, const Type *to) {
+  if (from->name == to->name)
+    return false;
+  if (to->kind == Type::Kind::Integer || to->kind == Type::Kind::Bool)
+    return from->kind == Type::Kind::Floating || to->size < sizeof(int);
+  return to->kind == Type::Kind::Floating;
 }
 
 bool isCondition(const Node *node) {
@@ -120,7 +130,7 @@ Access accessOf(const Node *lvalue) {
   case Kind::Unary:
     if (parent->op == "&")
       return accessThroughAddress(parent);
-    return parent->op.size() > 1 ? Access::Modify : Access::Read;
+    return parent->isStep() ? Access::Modify : Access::Read;
   case Kind::Declare:
     return isMutableReference(parent->decl->type) ? Access::Escape : Access::Read;
   case Kind::Return:
@@ -133,6 +143,14 @@ Access accessOf(const Node *lvalue) {
     return (*parent)[0] == lvalue ? Access::Read : accessOf(parent);
   case Kind::Cast:
     return accessOf(parent);
+  case Kind::Binary:
+    return parent->is(Operator::Comma) && parent->rhs() == lvalue ? accessOf(parent) : Access::Read;
+  case Kind::InitList: { // `struct Counter { int &n; } c{n};`
+    const std::size_t position = indexInParent(lvalue);
+    const auto &fields = parent->type->fields;
+    return position < fields.size() && isMutableReference(fields[position]->type) ? Access::Escape
+                                                                                  : Access::Read;
+  }
   case Kind::Other:
     return parent->op == "asm" ? Access::Modify : Access::Read;
   default:
@@ -169,19 +187,29 @@ const Node *returnedExpression(const Decl *function) {
   return only->is(Kind::Return) && !only->children.empty() ? (*only)[0] : nullptr;
 }
 
-std::string_view vectorMethod(const Node *node) {
-  llvm::StringRef name = libraryName(node);
-  if (!node->hasObject || !name.consume_front("std::vector::"))
-    return {};
-  const bool appendsPointer = name == "emplace_back" && node->children.size() == 2 &&
-                              (*node)[1]->type->kind == Type::Kind::Pointer &&
-                              withoutReference((*node)[0]->type)->element == (*node)[1]->type;
-  return appendsPointer ? "push_back" : name;
+std::optional<std::int64_t> spelledValue(const Node *expression) {
+  const auto isNamed = [](const Node *node) {
+    if (node->is(Kind::Literal))
+      return !node->op.empty();
+    return node->isAny(Kind::Ref, Kind::Call) && node->decl && !node->decl->isLibrary &&
+           !isUnevaluated(node);
+  };
+  return expression->constant && !findIn(expression, isNamed) ? expression->constant : std::nullopt;
+}
+
+bool isNarrowed(const Node *expression) {
+  return expression->type && narrows(expression->type, expression->converted);
+}
+
+const Node *withoutHarmlessCasts(const Node *expression) {
+  while (expression->is(Kind::Cast) && !narrows(expression->operand()->type, expression->type))
+    expression = expression->operand();
+  return expression;
 }
 
 std::string keyOf(const Node *expression) {
-  const Node *node = withoutCasts(expression);
-  if (node->constant)
+  const Node *node = withoutHarmlessCasts(expression);
+  if (spelledValue(node))
     return std::to_string(*node->constant);
   if (vectorMethod(node) == "data")
     return keyOf((*node)[0]);
@@ -193,6 +221,10 @@ std::string keyOf(const Node *expression) {
     return llvm::formatv("{0}.{1}", keyOf((*node)[0]), static_cast<const void *>(node->decl));
   std::string key = llvm::formatv("({0}{1}{2}", static_cast<int>(node->kind), node->op,
                                   static_cast<const void *>(node->decl));
+  if (node->constant)
+    key += std::to_string(*node->constant);
+  if (node->is(Kind::Cast))
+    key += node->type->name;
   if (node->floating)
     key += std::to_string(*node->floating);
   for (const Node *child : node->children)
@@ -203,26 +235,6 @@ std::string keyOf(const Node *expression) {
 std::string keyOf(const Decl *variable) {
   const Node reference{.kind = Kind::Ref, .decl = variable};
   return keyOf(&reference);
-}
-
-std::string datedKeyOf(const Node *expression) {
-  const Node *latest = expression;
-  while (const Node *loop = enclosingLoop(latest))
-    latest = loop;
-  std::string key = keyOf(expression);
-  walk(expression, [&](const Node *operand) {
-    if (namedBy(operand) != operand->decl || !operand->decl || operand->constant)
-      return;
-    const auto writesBy = [&](unsigned order) {
-      return llvm::count_if(operand->decl->uses, [&](const Node *use) {
-        return use->function == expression->function && use->order < order &&
-               accessOf(use) != Access::Read;
-      });
-    };
-    if (writesBy(latest->lastOrder) > 0)
-      key += llvm::formatv("@{0}-{1}", writesBy(expression->order), writesBy(latest->lastOrder));
-  });
-  return key;
 }
 
 const Decl *namedBy(const Node *expression) {
@@ -284,31 +296,6 @@ bool isStatement(const Node *node) {
 bool runsOnDevice(const Decl *function) {
   return function && (function->isKernel || function->onDevice ||
                       (function->function && runsOnDevice(function->function)));
-}
-
-bool onlyStores(const Decl *kernel, llvm::function_ref<bool(const Node *)> isGiven) {
-  return kernel->isKernel && !findIn(kernel->body, [&](const Node *node) {
-           const bool writes =
-               node->is(Kind::Assign) || (node->is(Kind::Unary) && node->op.size() > 1);
-           const Decl *written = writes && (*node)[0]->is(Kind::Ref) ? (*node)[0]->decl : nullptr;
-           return !isGiven(node) && ((writes && !(written && written->kind == Decl::Kind::Local &&
-                                                  !written->isStaticLocal &&
-                                                  written->type->kind != Type::Kind::Reference)) ||
-                                     (node->is(Kind::Call) && !isPure(node)));
-         });
-}
-
-bool isNeverCalled(const Decl *function, const Program &program) {
-  llvm::SmallSetVector<const Decl *, 8> callers;
-  callers.insert(function);
-  for (std::size_t next = 0; next < callers.size(); ++next) {
-    const Decl *caller = callers[next];
-    if (!caller || caller == program.main || caller->record)
-      return false;
-    for (const Node *use : caller->uses)
-      callers.insert(use->function);
-  }
-  return true;
 }
 
 bool isDeviceVariable(const Decl *decl) {

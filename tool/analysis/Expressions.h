@@ -1,6 +1,7 @@
 // Questions about one expression that need nothing else of the program.
 #pragma once
 
+#include "analysis/Library.h"
 #include "facts/Tree.h"
 
 #include <cstdint>
@@ -31,14 +32,18 @@ const Node *consumerOf(const Node *use);
 bool isPure(const Node *expression);
 /// For a function whose whole body is `return x;`, x.
 const Node *returnedExpression(const Decl *function);
-/// The name of the std::vector member that the node calls; else empty.
-std::string_view vectorMethod(const Node *node);
+/// The value of a constant that is written as numbers. That of a macro or of a named constant may
+/// be another in the next build, so it can steer tuning but never a proof.
+std::optional<std::int64_t> spelledValue(const Node *expression);
 
-/// Equal for expressions of the same structure, whatever their casts and spelling.
+/// The implicit conversion around it can change its value, as in `unsigned char low = word;`.
+bool isNarrowed(const Node *expression);
+/// Without the casts that leave every value as it is.
+const Node *withoutHarmlessCasts(const Node *expression);
+
+/// Equal for expressions of the same structure, whatever their harmless casts and their spacing.
 std::string keyOf(const Node *expression);
 std::string keyOf(const Decl *variable);
-/// Differs too where the function assigns to an operand between two places.
-std::string datedKeyOf(const Node *expression);
 /// The variable or field that the expression names; else null.
 const Decl *namedBy(const Node *expression);
 /// The variable at the start of `a.b->c[i]`; null if it starts from `this` or a call.
@@ -50,10 +55,6 @@ const Node *nullTestOf(const Node *pointer);
 bool isUnevaluated(const Node *node);
 bool isStatement(const Node *node);
 bool runsOnDevice(const Decl *function);
-/// A kernel whose only effects are the given stores.
-bool onlyStores(const Decl *kernel, llvm::function_ref<bool(const Node *)> isGiven);
-/// No call leads to the function from `main`, as far as the inputs show.
-bool isNeverCalled(const Decl *function, const Program &program);
 /// A global that only device code can read.
 bool isDeviceVariable(const Decl *decl);
 

@@ -2,151 +2,288 @@
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringMap.h>
+#include <llvm/Support/GlobPattern.h>
 
 namespace flatten::analysis {
 namespace {
 
-Allocation fromNew(const Node *node) {
-  Allocation result{.call = node, .size = {(*node)[0]}, .countsElements = true, .throws = true};
-  const Node *initializer = (*node)[1];
-  // A trivial default constructor is written as no call, and leaves the elements alone.
-  result.isZeroed = !initializer->is(Kind::Empty);
-  result.isPlain = !findIn(initializer, [](const Node *part) {
-    return part->children.empty() && !part->is(Kind::Empty) && !part->is(Kind::Null) &&
-           !part->is(Kind::InitList) && !part->is(Kind::Construct) && !part->is(Kind::Other) &&
-           part->constant != 0 && part->floating != 0.0;
-  });
-  for (const Node *placement : llvm::drop_begin(node->children, 2)) {
-    result.throws = false;
-    result.isPlain &= llvm::StringRef(placement->type->name).ends_with("nothrow_t");
-  }
-  return result;
+struct Row {
+  /// Glob patterns, parted by spaces. C's functions have no `std::`.
+  llvm::StringRef names;
+  /// A letter for each argument, the last of which repeats: `-` ignores, `r` reads, `w` writes,
+  /// `a` allocates, `f` frees, `k` keeps, and `c` reads or writes as the parameter's const says.
+  llvm::StringRef arguments;
+  Role roles = Role::None;
+};
+
+using enum Role;
+const Role anything = Unknown | NeedsAlignment | TellsPinning;
+const Role anyCuda = anything | Borrows | Cuda | Queues | TellsProgress;
+const Role blockingCopy = Cuda | Copies | WaitsAsCopy | Queues;
+const Role queuedCopy = Cuda | Copies | Queues | TellsPinning;
+
+/// The first row that matches counts.
+llvm::ArrayRef<Row> table() {
+  static const std::vector<Row> rows{
+      // C: memory and strings
+      {"malloc calloc alloca __builtin_alloca aligned_alloc memalign _mm_malloc", "-", Allocates},
+      {"strdup strndup", "r", Allocates},
+      {"posix_memalign", "a-"},
+      {"free _mm_free", "f"},
+      {"realloc", "f-", Allocates | ReturnsFirst | NeedsWholeAllocation},
+      {"getline getdelim malloc_usable_size operator?delete* munmap mremap", "k",
+       anything | NeedsWholeAllocation},
+      {"{,__builtin_}mem{cpy,move}", "wr-", Copies | ReturnsFirst},
+      {"{,__builtin_}memset bzero", "w-", ReturnsFirst},
+      {"strlen strnlen str{,n}{,case}cmp str{,c}spn memcmp ato{i,l,ll,f}", "r", Pure},
+      {"str{,r}chr strstr strpbrk memchr", "r", Pure | ReturnsFirst},
+      {"str{,n}{cpy,cat}", "wr", ReturnsFirst},
+      {"qsort", "w--k", Unknown | Borrows | Permutes},
+
+      // C: files
+      {"{,f,d,v,vf}printf puts fputs putchar {,f}putc perror fwrite {,p}write", "r", Output},
+      {"s{,n}printf vs{,n}printf", "wr"},
+      {"scanf", "rw", Output},
+      {"fscanf", "-rw", Output},
+      {"sscanf", "rrw"},
+      {"fread", "w-", Output},
+      {"fgets", "w-", Output | ReturnsFirst},
+      {"{,p}read", "-w-", Output},
+      {"fopen tmpfile open", "r", Output},
+      {"f{close,flush,seek,tell,eof,error,getc} getc getchar ungetc rewind close", "-", Output},
+      {"__assert_fail __assertfail", "r", Output},
+
+      // C: numbers and time
+      {"{,a}{sin,cos,tan}{,h}{,f,l} {atan2,sinpi,cospi,hypot,erf,erfc,tgamma,cbrt}{,f,l} "
+       "{exp,exp2,exp10,expm1,log,log2,log10,log1p,pow,sqrt,rsqrt,ldexp,fma}{,f,l} "
+       "{ceil,floor,trunc,round,lround,rint,lrint,nearbyint,fmod,copysign}{,f,l} "
+       "f{abs,min,max}{,f,l} {,l,ll}abs {,u,ll,ull}{min,max} is{nan,inf,finite} "
+       "is{digit,alpha,alnum,space} to{lower,upper} __{,u}mul24 __{exp,log,sin,cos,pow,fdivide}f "
+       "__[fd]{add,sub,mul,div,sqrt,rcp}_r? __{popc,clz,ffs,brev}{,ll} __*_as_* "
+       "__{float,double,int,uint,ll}2* __half2float "
+       "__builtin_{expect,bswap*,popcount*,clz*,ctz*,huge_val*,inf*,nan*} "
+       "make_* dim3::* cudaGetError{String,Name} cudaCreateChannelDesc",
+       "r", Pure | ReturnsAny},
+      {"__ld{g,ca,cs,lu}", "r", Pure},
+      {"{,s}rand {,s}random [dlms]rand48 rand_r {sincos,frexp,modf}{,f} strto{d,f,l,ll,ul,ull}",
+       "c"},
+      {"clock clock64 clock_gettime gettimeofday time omp_get_wtime MPI_Wtime std::chrono::*::now",
+       "w", TellsProgress},
+      {"omp_get_*", "-"},
+      {"exit abort _exit quick_exit", "-", Output},
+      {"setjmp _setjmp {,__}sigsetjmp", "k", anything | ReturnsTwice},
+      {"pthread_create thrd_create signal sigaction std::{,j}thread::* std::async tbb::*", "k",
+       Unknown | Borrows | Spawns},
+
+      // C++. Members of std::vector are modelled one by one, in PointsTo.
+      {"std::vector::{size,empty,capacity,data,begin,end,cbegin,cend,front,back,at,operator?[]]}",
+       "r", Pure},
+      {"std::vector::{vector,push_back,emplace_back,resize,reserve,clear,assign,operator=} "
+       "std::vector::{pop_back,shrink_to_fit,insert,erase}",
+       "wr", Copies | CallsBack},
+      {"std::array::{size,empty}", "-", Pure},
+      {"std::array::{data,begin,end,front,back,at,operator?[]]} std::addressof", "-", ReturnsFirst},
+      {"std::{begin,end,data}", "-", ReturnsAny},
+      {"__gnu_cxx::__normal_iterator::* __gnu_cxx::operator*", "c", ReturnsAny},
+      {"std::{min,max,clamp}", "r", Pure | ReturnsAny | CallsBack},
+      {"std::{min,max}_element std::find std::{accumulate,inner_product,count,equal}", "r",
+       ReturnsAny | CallsBack},
+      {"std::move std::forward", "-", ReturnsFirst | PassesOn},
+      {"std::swap", "w", Swaps | Copies | CallsBack},
+      {"std::exchange", "wr", Exchanges | Copies | CallsBack},
+      {"std::{sort,stable_sort,rotate,reverse,shuffle,nth_element}", "w",
+       Permutes | Copies | CallsBack | ReturnsAny},
+      {"std::copy std::copy_n", "rrw", Copies | CallsBack | ReturnsAny},
+      {"std::{fill,fill_n,iota,generate,generate_n,transform,for_each,partial_sum}", "w",
+       Copies | CallsBack | ReturnsAny},
+      {"std::basic_string::{size,length} std::numeric_limits::*", "r", Pure},
+      {"std::basic_string::* std::to_string std::sto{i,l,ll,ul,ull,f,d} std::allocator::allocator "
+       "std::complex::* std::{real,imag,norm,conj,abs} std::chrono::* std::*_distribution::* "
+       "std::*_engine::* std::random_device::* std::set{w,precision,fill}",
+       "c", ReturnsFirst},
+      {"std::basic_{i,o,io,if,of,f,istring,ostring,string}stream::* std::basic_ios::* "
+       "std::ios_base::* std::operator{<<,>>} std::getline std::endl std::flush",
+       "c", Output | ReturnsFirst},
+      {"std::operator*", "c", ReturnsAny | CallsBack},
+      {"std::*_ptr::{*_ptr,reset} std::pmr::* std::allocator*", "k",
+       anything | NeedsWholeAllocation},
+
+      // Kernels. The loads and stores of atomics are their own, so they keep nothing.
+      {"atomic*_system", "w-", Atomic | Fence},
+      {"atomic* __?Atomic*", "w-", Atomic},
+      {"__syncthreads* __syncwarp __*_sync __activemask", "-", Barrier},
+      {"__threadfence* __ldc[gv] __stw[bt] __stc[gs] __nanosleep", "c", Fence},
+      {"cooperative_groups::* cuda::* __pipeline* __mbarrier* __nv_*", "k", anything | Fence},
+      {"cub::*", "k", anyCuda | Barrier},
+      {"curand_* tex[123]D*", "c"},
+
+      // The CUDA runtime: memory
+      {"cudaMalloc cudaMallocManaged cudaMallocHost cudaHostAlloc", "a-", Cuda},
+      {"cudaMallocPitch", "aw-", Cuda},
+      {"cudaMalloc3D", "a-", Cuda},
+      {"cudaMalloc{,FromPool}Async", "a-", Cuda | StreamOrdered | Queues},
+      {"cudaFree", "f", Cuda | WaitsForDevice},
+      {"cudaFreeHost", "f", Cuda | WaitsForDevice},
+      {"cudaFreeAsync", "f-", Cuda | StreamOrdered | Queues | NeedsWholeAllocation},
+      {"cudaHostRegister", "r-", Cuda | Registers | NeedsWholeAllocation},
+      {"cudaHostUnregister cudaIpcGetMemHandle cudaStreamAttachMemAsync cudaBindTexture* "
+       "cuMemFree* "
+       "cuMemGetAddressRange cuIpcGetMemHandle cuMemHost{,Un}[Rr]egister thrust::*free "
+       "thrust::device_delete",
+       "k", anyCuda | NeedsWholeAllocation},
+      {"cudaMemPrefetchAsync cudaMemAdvise", "-", Cuda | Hint | TellsPinning},
+      {"cudaMemcpy", "wr-", blockingCopy},
+      {"cudaMemcpy2D", "w-r-", blockingCopy},
+      {"cudaMemcpy{To,From}Symbol", "wr-", blockingCopy | NamesSymbol},
+      {"cudaMemcpyAsync", "wr-", queuedCopy},
+      {"cudaMemcpy2DAsync", "w-r-", queuedCopy},
+      {"cudaMemcpy{To,From}SymbolAsync", "wr-", queuedCopy | NamesSymbol},
+      {"cudaMemset cudaMemset2D", "w-", Cuda | Queues},
+      {"cudaMemsetAsync cudaMemset2DAsync", "w-", Cuda | Queues | TellsPinning},
+      {"cudaGetSymbolAddress", "k", anything | Cuda | NamesSymbol},
+
+      // The CUDA runtime: devices, streams and launches
+      {"cudaDeviceSynchronize cudaThreadSynchronize", "-", Cuda | WaitsForDevice},
+      {"cuda{Stream,Event}Synchronize", "-", Cuda | WaitsForStream},
+      {"cuda{Stream,Event}Query cudaEventElapsedTime", "w-", Cuda | TellsProgress},
+      {"cudaGetLastError cudaPeekAtLastError", "-", Cuda | TellsError},
+      {"cudaDeviceReset cudaThreadExit", "-", Cuda | ChangesDevice | WaitsForDevice},
+      {"cudaSetDevice cudaInitDevice cudaSetValidDevices cuCtx{Set,Push,Pop}Current", "-",
+       Cuda | ChangesDevice},
+      {"cuCtxCreate* cuCtxDestroy cuDevicePrimaryCtx*", "k", anyCuda | ChangesDevice},
+      {"cudaStreamCreate* cuStreamCreate*", "w-", Cuda | MakesStream},
+      {"cudaEventRecord* cudaStreamWaitEvent", "-", Cuda | Queues},
+      {"cuda{Stream,Event}Destroy cudaDeviceSet* cudaSetDeviceFlags cudaProfiler* nvtx*", "-",
+       Cuda},
+      {"cudaEventCreate* cudaGetDevice* cudaDeviceGet{Attribute,Limit} cudaMemGetInfo "
+       "cuda{Driver,Runtime}GetVersion",
+       "w", Cuda},
+      {"cudaFunc* cudaOccupancy*", "c", Cuda | NamesKernel},
+      {"cudaLaunch{,Cooperative}Kernel", "k", (anyCuda & ~TellsProgress) | Launches},
+      {"cudaLaunchHostFunc cudaStreamAddCallback", "k", anyCuda | Spawns},
+      {"cu*Capture* cu*Graph*", "k", anyCuda | Records},
+
+      {"flatten_rt::*", "k", anyCuda | Runtime},
+      {"cuda[A-Z]* cu[A-Z]* cu{blas,fft,rand,solver,sparse,dnn,tensor}* nccl* npp* thrust::*", "k",
+       anyCuda},
+      {"MPI_Free_mem", "k", anything | NeedsWholeAllocation},
+      {"std::* MPI_* H5* nc_* cblas_* gz{read,write}", "k", Unknown | Borrows},
+      {"_mm* fftw*_{plan,execute}*", "k", anything | Borrows},
+      {"*", "k", anything}};
+  return rows;
 }
 
-Allocation fromCuda(const Node *call, Space space, std::int64_t defaultFlags) {
-  return {.call = call,
-          .space = space,
-          .destination = (*call)[0],
-          .size = factorsOf((*call)[1]),
-          .isPlain = call->children.size() < 3 || (*call)[2]->constant == defaultFlags};
+const Row &rowOf(llvm::StringRef name) {
+  static const auto patterns = [] {
+    constexpr std::size_t mostSpellings = 256;
+    std::vector<std::pair<llvm::GlobPattern, const Row *>> all;
+    for (const Row &row : table())
+      for (const llvm::StringRef names : llvm::split(row.names, ' '))
+        all.emplace_back(llvm::cantFail(llvm::GlobPattern::create(names, mostSpellings)), &row);
+    return all;
+  }();
+  thread_local llvm::StringMap<const Row *> known;
+  const Row *&row = known[name];
+  if (!row)
+    row =
+        llvm::find_if(patterns, [&](const auto &entry) { return entry.first.match(name); })->second;
+  return *row;
+}
+
+const Row *rowOf(const Node *call) {
+  if (!call || !call->isAny(Kind::Call, Kind::Construct) || !call->decl || !call->decl->isLibrary)
+    return nullptr;
+  const llvm::StringRef name = call->decl->qualifiedName;
+  // The algorithm `std::move(first, last, out)`
+  if (name == "std::move" && call->children.size() > 1)
+    return &rowOf("std::copy");
+  // `std::sort(std::execution::par, ...)`
+  if (!call->children.empty() && call->children.front()->type &&
+      llvm::StringRef(call->children.front()->type->name).contains("execution::"))
+    return &rowOf("std::async");
+  return &rowOf(name);
+}
+
+Handling byConstness(const Node *argument) {
+  const Node *call = argument->parent;
+  if (call->hasObject && call->object() == argument)
+    return call->decl->isConstMethod ? Handling::Reads : Handling::Writes;
+  const Decl *parameter = parameterFor(argument);
+  const Type *target = parameter ? parameter->type->element : nullptr;
+  return target && target->isConst ? Handling::Reads : Handling::Writes;
+}
+
+bool isNamed(const Type *type, std::initializer_list<llvm::StringRef> prefixes) {
+  return llvm::any_of(prefixes, [&](llvm::StringRef prefix) {
+    return llvm::StringRef(type->name).starts_with(prefix);
+  });
 }
 
 } // namespace
 
-std::optional<Allocation> asAllocation(const Node *node) {
-  constexpr std::int64_t attachGlobal = 1;
-  if (node->is(Operator::NewArray))
-    return fromNew(node);
-  if (calls(node, {"malloc"}))
-    return Allocation{.call = node, .size = factorsOf((*node)[0])};
-  if (calls(node, {"calloc"}))
-    return Allocation{.call = node, .size = {(*node)[0], (*node)[1]}, .isZeroed = true};
-  if (calls(node, {"cudaMalloc"}))
-    return fromCuda(node, Space::Device, 0);
-  if (calls(node, {"cudaMallocAsync"}))
-    return Allocation{.call = node,
-                      .space = Space::Device,
-                      .destination = (*node)[0],
-                      .size = factorsOf((*node)[1]),
-                      .isPlain = node->children.size() == 3 && isPure((*node)[2])};
-  if (calls(node, {"alloca", "__builtin_alloca"}))
-    return Allocation{.call = node, .size = factorsOf((*node)[0]), .isPlain = false};
-  if (calls(node, {"cudaMallocManaged"}))
-    return fromCuda(node, Space::Managed, attachGlobal);
-  if (calls(node, {"cudaMallocHost", "cudaHostAlloc"}))
-    return fromCuda(node, Space::Pinned, 0);
-  if (calls(node, {"cudaMallocPitch"}))
-    return Allocation{.call = node,
-                      .space = Space::Device,
-                      .destination = (*node)[0],
-                      .size = {(*node)[2], (*node)[3]},
-                      .isPitched = true,
-                      .isPlain = false};
-  return std::nullopt;
+Role rolesOf(const Node *call) {
+  const Row *row = rowOf(call);
+  return row ? row->roles : Role::None;
 }
 
-bool usesStandardAllocator(const Allocation &allocation, const Program &program) {
-  return !allocation.countsElements ||
-         (allocation.call->operandType->isTrivial &&
-          llvm::none_of(program.functions, [](const Decl *function) {
-            return !function->record && function->name.starts_with("operator new");
-          }));
+Role rolesOf(std::string_view name) { return rowOf(llvm::StringRef(name)).roles; }
+
+Handling handlingOf(const Node *argument) {
+  const Node *call = argument->parent;
+  const Row *row = rowOf(call);
+  assert(row && "only a library function is in the table");
+  // The object under construction is no child, but has its letter.
+  const std::size_t position = indexInParent(argument) + (call->is(Kind::Construct) ? 1 : 0);
+  switch (row->arguments[std::min(position, row->arguments.size() - 1)]) {
+  case '-':
+    return Handling::Ignores;
+  case 'r':
+    return Handling::Reads;
+  case 'w':
+    return Handling::Writes;
+  case 'a':
+    return Handling::Allocates;
+  case 'f':
+    return Handling::Frees;
+  case 'c':
+    return byConstness(argument);
+  default:
+    return Handling::Keeps;
+  }
 }
 
-std::optional<Release> asRelease(const Node *node) {
-  if (node->is(Kind::Delete) || calls(node, {"free"}))
-    return Release{(*node)[0], false};
-  if (calls(node, {"cudaFree", "cudaFreeHost"}) ||
-      (calls(node, {"cudaFreeAsync"}) && isPure((*node)[1])))
-    return Release{(*node)[0], true};
-  return std::nullopt;
+std::string_view vectorMethod(const Node *node) {
+  llvm::StringRef name = libraryName(node);
+  if (!node->hasObject || !name.consume_front("std::vector::"))
+    return {};
+  const bool appendsPointer =
+      name == "emplace_back" && node->children.size() == 2 &&
+      node->argument(0)->type->kind == Type::Kind::Pointer &&
+      withoutReference(node->object()->type)->element == node->argument(0)->type;
+  return appendsPointer ? "push_back" : name;
 }
 
-std::optional<Transfer> asTransfer(const Node *node) {
-  const bool copies = calls(node, {"cudaMemcpy", "cudaMemcpyAsync", "memcpy", "memmove"});
-  const bool fills = calls(node, {"cudaMemset", "cudaMemsetAsync", "memset"});
-  const bool toSymbol = calls(node, {"cudaMemcpyToSymbol"});
-  const bool fromSymbol = calls(node, {"cudaMemcpyFromSymbol"});
-  if (!copies && !fills && !((toSymbol || fromSymbol) && (*node)[3]->constant == 0))
-    return std::nullopt;
-  Transfer result{.call = node,
-                  .destination = (*node)[0],
-                  .bytes = (*node)[2],
-                  .byCuda = isCudaCall(node),
-                  .toSymbol = toSymbol,
-                  .fromSymbol = fromSymbol};
-  (fills ? result.value : result.source) = (*node)[1];
-  if (copies && result.byCuda)
-    result.kind = (*node)[3];
-  if (libraryName(node).ends_with("Async"))
-    result.stream = node->children.back();
-  return result;
+bool isVectorAccessor(const Node *call) {
+  return !vectorMethod(call).empty() && hasRole(call, Role::Pure);
 }
 
-bool makesManagedMemory(const Node *node) {
-  return calls(node, {"cudaMallocManaged"}) || (node->decl && node->decl->isManaged) ||
-         (isRuntimeCall(node) &&
-          llvm::StringRef(node->location.text()).contains("flatten_rt::managed"));
+bool hasBusyDestructor(const Type *type) {
+  return type->isLibrary && !type->isTrivial && type->kind != Type::Kind::Vector &&
+         !isPointerLike(type) && llvm::StringRef(type->name).contains("::") &&
+         !isNamed(type,
+                  {"std::basic_", "std::array<", "std::pair<", "std::allocator<", "std::complex<",
+                   "std::chrono::", "std::initializer_list<", "std::random_device", "std::uniform_",
+                   "std::normal_", "std::mersenne_", "std::linear_"});
 }
 
-bool isMigrationHint(const Node *node) {
-  return calls(node, {"cudaMemPrefetchAsync", "cudaMemAdvise"});
+bool isPointerLike(const Type *type) {
+  return type->kind == Type::Kind::Pointer ||
+         isNamed(type, {"__gnu_cxx::__normal_iterator<", "std::initializer_list<"});
 }
 
-bool needsWholeAllocation(const Node *call) {
-  if (call->is(Kind::Construct) || call->hasObject)
-    return call->decl && llvm::StringRef(call->decl->qualifiedName).contains("_ptr::") &&
-           llvm::StringRef(call->decl->qualifiedName).starts_with("std::");
-  return calls(call, {"realloc", "getline", "cudaFreeAsync", "cudaHostRegister",
-                      "cudaHostUnregister", "cudaIpcGetMemHandle", "cudaStreamAttachMemAsync",
-                      "cuMemFree", "cuMemGetAddressRange", "malloc_usable_size", "operator delete",
-                      "operator delete[]", "cudaBindTexture", "cudaBindTexture2D"});
-}
+bool isStatusType(const Type *type) { return type && type->name == "cudaError"; }
 
-bool observesPinning(const Node *call) {
-  const llvm::StringRef name = libraryName(call);
-  return name.contains("Async") || name.contains("Graph") || name.starts_with("cublas") ||
-         calls(call, {"cudaPointerGetAttributes", "cudaHostGetDevicePointer", "cudaHostGetFlags"});
-}
-
-bool takesAnyAlignment(const Node *call) {
-  const llvm::StringRef name = libraryName(call);
-  return name.starts_with("cudaMem") || name.starts_with("std::") || name.starts_with("atomic") ||
-         name.starts_with("str") || name.starts_with("mem") || name.starts_with("MPI_") ||
-         name.ends_with("printf") || name.ends_with("scanf") ||
-         calls(call, {"fread", "fwrite", "fgets", "read", "write", "qsort", "__ldg"});
-}
-
-bool launchesByAddress(const Node *call) {
-  return calls(call, {"cudaLaunchKernel", "cudaLaunchCooperativeKernel"});
-}
-
-bool isCudaCall(const Node *node) {
-  const llvm::StringRef name = libraryName(node);
-  return name.starts_with("cu") || name.starts_with("nccl") || name.starts_with("thrust::") ||
-         name.starts_with("npp") || isRuntimeCall(node);
-}
-
-bool isRuntimeCall(const Node *node) { return libraryName(node).starts_with("flatten_rt::"); }
+bool isViewType(const Type *type) { return isNamed(type, {"flatten_rt::"}); }
 
 } // namespace flatten::analysis

@@ -1,69 +1,108 @@
-// The calls of the C library and the CUDA runtime that make, move and release memory.
+// What the functions of the C and C++ libraries and of CUDA do. One that is not listed may do
+// anything with all that the program has ever handed to a library.
 #pragma once
 
-#include "analysis/Expressions.h"
+#include "facts/Tree.h"
 
-#include <optional>
+#include <llvm/ADT/BitmaskEnum.h>
 
 namespace flatten::analysis {
 
-enum class Space : std::uint8_t { Host, Pinned, Device, Managed };
+LLVM_ENABLE_BITMASK_ENUMS_IN_NAMESPACE();
 
-struct Allocation {
-  const Node *call = nullptr;
-  Space space = Space::Host;
-  /// Where a CUDA call stores its result. Null if the result is the call's value.
-  const Node *destination = nullptr;
-  Product size;
-  bool countsElements = false; ///< `new[]`; the others count bytes.
-  bool isZeroed = false;
-  bool throws = false;
-  bool isPitched = false;
-  /// No flag, initializer or placement that one block could not stand in for.
-  bool isPlain = true;
+enum class Role : std::uint64_t {
+  None = 0,
+  /// Touches whatever has escaped, calls what was handed out, and may wait for another thread.
+  Unknown = 1ULL << 0,
+  Pure = 1ULL << 1, ///< Its result depends on its arguments and what they lead to, and that is all.
+  Output = 1ULL << 2, ///< Reads or writes a file or the terminal.
+  Spawns = 1ULL << 3, ///< Runs the program's code on another thread.
+  ReturnsTwice = 1ULL << 4,
+  CallsBack = 1ULL << 5, ///< Calls the operators and callables that it is given, and keeps none.
+
+  // Where pointers go.
+  Allocates = 1ULL << 6,    ///< Its result is new memory.
+  Copies = 1ULL << 7,       ///< What it reads, it may store where it writes.
+  ReturnsFirst = 1ULL << 8, ///< Its result leads where its first argument does.
+  ReturnsAny = 1ULL << 9,
+  PassesOn = 1ULL << 10,  ///< Its result is its argument, of the same type.
+  Swaps = 1ULL << 11,     ///< Exchanges its two arguments.
+  Exchanges = 1ULL << 12, ///< Stores its second argument in the first, and gives the old value.
+  Permutes = 1ULL << 13,  ///< Only reorders a range.
+  NeedsAlignment = 1ULL << 14,
+  NeedsWholeAllocation = 1ULL << 15, ///< Or takes it over.
+  TellsPinning = 1ULL << 16,         ///< Behaves differently on pinned memory.
+  Registers = 1ULL << 17,            ///< Lets kernels reach host memory.
+
+  // The device, as the host sees it.
+  Cuda = 1ULL << 18,
+  Queues = 1ULL << 19, ///< Starts work that may still run when it returns.
+  WaitsForDevice = 1ULL << 20,
+  WaitsForStream = 1ULL << 21, ///< For the stream or the event that it is given.
+  WaitsAsCopy = 1ULL << 22,    ///< For the default stream, unless both ends are on the device.
+  TellsProgress = 1ULL << 23,  ///< Its result shows how far the device has come.
+  TellsError = 1ULL << 24,
+  ChangesDevice = 1ULL << 25,
+  MakesStream = 1ULL << 26,
+  Records = 1ULL << 27, ///< Belongs to graphs, whose launches keep the arguments of another time.
+  StreamOrdered = 1ULL << 28, ///< Allocates or frees in the order of a stream.
+  Hint = 1ULL << 29,          ///< Says where managed memory should live, which changes no result.
+  NamesKernel = 1ULL << 30,
+  Launches = 1ULL << 31, ///< Takes the address of a kernel and an array of its arguments.
+  NamesSymbol = 1ULL << 32,
+  Runtime = 1ULL << 33, ///< Of this project's own library.
+
+  /// Though unknown, it frees nothing that it is given, unless by way of NeedsWholeAllocation.
+  Borrows = 1ULL << 37,
+  // Not of calls, but of `throw` and `try` in the summary of some code.
+  Throws = 1ULL << 38,
+  Catches = 1ULL << 39,
+
+  // Inside kernels.
+  Atomic = 1ULL << 34,
+  Barrier = 1ULL << 35,
+  Fence = 1ULL << 36, ///< Lets a thread see the stores of other blocks or of the host.
+  LLVM_MARK_AS_BITMASK_ENUM(Catches)
 };
-std::optional<Allocation> asAllocation(const Node *node);
 
-/// False for a `new[]` that runs constructors, or that the program may have replaced.
-bool usesStandardAllocator(const Allocation &allocation, const Program &program);
+constexpr bool hasAny(Role roles, Role wanted) {
+  return (static_cast<std::uint64_t>(roles) & static_cast<std::uint64_t>(wanted)) != 0;
+}
 
-struct Release {
-  const Node *pointer = nullptr;
-  bool byCuda = false;
+/// None for all but a call or a construction by a library function.
+Role rolesOf(const Node *call);
+/// Of the function of that name.
+Role rolesOf(std::string_view name);
+inline bool hasRole(const Node *call, Role any) { return hasAny(rolesOf(call), any); }
+
+/// What a library function does with the memory that one of its arguments leads to.
+enum class Handling : std::uint8_t {
+  Ignores, ///< A number, a handle or a stream of the library's own.
+  Reads,
+  Writes,    ///< And may read.
+  Allocates, ///< Stores a pointer to new memory there.
+  Frees,
+  Keeps, ///< May do all of that, now or in any later call.
 };
-std::optional<Release> asRelease(const Node *node);
+/// The argument is a child of a library call. A member function's object counts as one.
+Handling handlingOf(const Node *argument);
 
-/// A copy of one run of bytes, or with no source a memset.
-struct Transfer {
-  const Node *call = nullptr;
-  const Node *destination = nullptr;
-  const Node *source = nullptr;
-  const Node *value = nullptr;
-  const Node *bytes = nullptr;
-  const Node *kind = nullptr;
-  const Node *stream = nullptr; ///< Set for every asynchronous call.
-  bool byCuda = true;
-  bool toSymbol = false;
-  bool fromSymbol = false;
+/// The name of the std::vector member that the node calls; else empty.
+std::string_view vectorMethod(const Node *node);
+/// A member of std::vector that leaves its length and its buffer alone.
+bool isVectorAccessor(const Node *call);
 
-  bool isUpload() const { return kind && kind->constant == 1; }
-  bool isDownload() const { return kind && kind->constant == 2; }
-};
-std::optional<Transfer> asTransfer(const Node *node);
+/// Whether destroying a value of this library type does more than destroy and free its elements.
+bool hasBusyDestructor(const Type *type);
+/// A library type that stands for memory that it does not own, as an iterator does.
+bool isPointerLike(const Type *type);
+/// What the CUDA runtime's calls return.
+bool isStatusType(const Type *type);
+/// A view of this project's runtime.
+bool isViewType(const Type *type);
 
-/// Also by way of the runtime, in a program that was rewritten before.
-bool makesManagedMemory(const Node *node);
-/// Advice about where managed memory should live, which changes no result.
-bool isMigrationHint(const Node *node);
-/// A call that needs the start of an allocation, or takes it over.
-bool needsWholeAllocation(const Node *call);
-/// A call that behaves differently on pinned memory.
-bool observesPinning(const Node *call);
-/// A call that makes no demand on the alignment of its arguments.
-bool takesAnyAlignment(const Node *call);
-/// A launch that takes the address of its kernel and an array of its arguments.
-bool launchesByAddress(const Node *call);
-bool isCudaCall(const Node *node);
-bool isRuntimeCall(const Node *node);
+inline bool isCudaCall(const Node *node) {
+  return node->is(Kind::Call) && hasRole(node, Role::Cuda);
+}
 
 } // namespace flatten::analysis

@@ -1,6 +1,8 @@
 #include "analysis/Loops.h"
 
 #include "analysis/Levels.h"
+#include "analysis/Order.h"
+#include "facts/Tokens.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -8,7 +10,7 @@ namespace flatten::analysis {
 namespace {
 
 bool names(const Node *node, const Decl *variable) {
-  node = withoutCasts(node);
+  node = withoutHarmlessCasts(node);
   return node->is(Kind::Ref) && node->decl == variable;
 }
 
@@ -25,7 +27,7 @@ std::pair<const Decl *, std::int64_t> stepOf(const Node *step) {
     change = (*step)[1];
   else if (!step->is(Kind::Assign))
     return {};
-  if ((*change)[1]->constant != 1 || (change->op[0] != '+' && change->op[0] != '-'))
+  if (spelledValue((*change)[1]) != 1 || (change->op[0] != '+' && change->op[0] != '-'))
     return {};
   return {variable, change->op[0] == '+' ? 1 : -1};
 }
@@ -54,14 +56,18 @@ const Node *startOf(const Node *statement, const Decl *variable) {
 
 /// The statement that sets a `while` loop's index: the one before it, or a declaration with a
 /// constant.
-const Node *startOfWhile(const Node *loop, const Decl *index, const Values &values) {
+const Node *startOfWhile(const Node *loop, const Decl *index, const Context &context) {
+  const Values &values = context.values;
   const Node *previous = (*loop->parent)[indexInParent(loop) - 1];
   const Node *declaration = values.declarationOf(index);
   if (startOf(previous, index) || !declaration || declaration->parent->parent != loop->parent)
     return previous;
-  const bool isUntouched = llvm::none_of(index->uses, [&](const Node *use) {
-    return precedes(use, loop) || use->function != loop->function;
-  });
+  const bool isUntouched = llvm::none_of(index->uses,
+                                         [&](const Node *use) {
+                                           return context.flow.precedesInTurn(use, loop) ||
+                                                  use->function != loop->function;
+                                         }) &&
+                           !index->isStaticLocal && context.flow.runsOnceAfter(declaration, loop);
   return isUntouched && !declaration->children.empty() && (*declaration)[0]->constant
              ? declaration->parent
              : previous;
@@ -69,11 +75,11 @@ const Node *startOfWhile(const Node *loop, const Decl *index, const Values &valu
 
 /// `i--`, `i-- > 0` and `--i >= 0` as the condition of a loop without a step.
 const Node *countdownIn(const Node *condition) {
-  if (condition->is(Operator::GreaterOrEqual) && (*condition)[1]->constant == 0 &&
+  if (condition->is(Operator::GreaterOrEqual) && spelledValue((*condition)[1]) == 0 &&
       (*condition)[0]->is(Operator::PreDecrement) && (*condition)[0]->converted->isSigned)
     return (*condition)[0];
   if ((condition->is(Operator::Greater) || condition->is(Operator::NotEqual)) &&
-      (*condition)[1]->constant == 0)
+      spelledValue((*condition)[1]) == 0)
     condition = (*condition)[0];
   return condition->is(Operator::PostDecrement) ? condition : nullptr;
 }
@@ -83,14 +89,15 @@ const Node *leadingDecrement(const Node *condition, const Node *body) {
   const auto [index, direction] = stepOf((*body)[0]);
   const bool testsForZero =
       (condition->is(Operator::Greater) || condition->is(Operator::NotEqual)) &&
-      names((*condition)[0], index) && (*condition)[1]->constant == 0;
+      names((*condition)[0], index) && spelledValue((*condition)[1]) == 0;
   return direction < 0 && testsForZero && body->children.size() > 1 ? (*body)[0] : nullptr;
 }
 
 Extent extent(const Node *node, int plus) {
-  if (plus == 1 && node->is(Operator::Subtract) && (*node)[1]->constant == 1 && (*node)[0]->range)
+  if (plus == 1 && node->is(Operator::Subtract) && spelledValue((*node)[1]) == 1 &&
+      (*node)[0]->range)
     return {(*node)[0]};
-  if (node->is(Kind::Literal) && node->constant == -plus && !node->inMacro)
+  if (node->is(Kind::Literal) && spelledValue(node) == -plus && !node->inMacro)
     return {};
   return {node, plus};
 }
@@ -127,26 +134,38 @@ bool setRange(CountedLoop &result, const Node *start, const Node *condition,
   return result.descends && (op == ">" || op == ">=");
 }
 
-const Node *jumpTarget(const Node *jump) {
-  const Node *target = jump->parent;
-  while (target && !isLoop(target) && !target->is(Kind::Do) &&
-         !(jump->is(Kind::Break) && target->is(Kind::Switch)))
-    target = target->parent;
-  return target;
+/// `return -1;`, `throw` or `exit(1)`, and not `return i;`: the program is given up, so the rows
+/// that were not reached were meant to exist.
+bool givesUp(const Node *exit) {
+  if (!exit->is(Kind::Return))
+    return true;
+  const Node *value = exit->value() ? withoutCasts(exit->value()) : nullptr;
+  const Node *last = exit->function->body->children.back();
+  return value && (value->constant || value->is(Kind::Null)) &&
+         !(last->is(Kind::Return) && last->value() && keyOf(last->value()) == keyOf(value));
 }
 
-bool skipsRows(const Nest &nest, const Node *statement, EarlyExits exits) {
+bool skipsRows(const Nest &nest, const Node *statement, EarlyExits exits, const Context &context) {
+  if (context.directives.mayJumpIn(nest.outermost))
+    return true;
   return findIn(nest.outermost, [&](const Node *node) {
-    if (node->is(Kind::Break) || node->is(Kind::Continue)) {
+    if (node->isAny(Kind::Break, Kind::Continue)) {
       const Node *target = jumpTarget(node);
       const bool stopsOnError =
           node->is(Kind::Break) && exits != EarlyExits::OnErrorOnly && isOnErrorPath(node, target);
-      return isWithin(statement, target) && !stopsOnError &&
-             !(node->is(Kind::Continue) && target->is(Kind::For) && precedes(statement, node));
+      // `make(t[i]); if (skip) continue;` has made the row.
+      const bool comesLater = node->is(Kind::Continue) && target->is(Kind::For) &&
+                              context.flow.precedesInTurn(statement, node);
+      return isWithin(statement, target) && !stopsOnError && !comesLater;
     }
-    const bool leaves = node->is(Kind::Return) || node->is(Kind::Goto) || node->is(Operator::Throw);
-    return node->is(Kind::Label) ||
-           (leaves && exits != EarlyExits::AnyReturn && !isOnErrorPath(node, nest.outermost));
+    // Control may enter the loop here.
+    if (node->is(Kind::Label) ||
+        (node->is(Kind::Case) && !isWithin(switchOf(node), nest.outermost)))
+      return true;
+    const bool leaves = node->isAny(Kind::Return, Kind::Goto, Operator::Throw);
+    if (!leaves || isOnErrorPath(node, nest.outermost))
+      return false;
+    return exits < EarlyExits::GivingUp || (exits == EarlyExits::GivingUp && !givesUp(node));
   });
 }
 
@@ -175,7 +194,7 @@ Size sizeOf(const Extent &extent, const Values &values) {
     return {known->low};
   if (extent.plus == 0 && !extent.isSizeOfNode)
     return values.size({extent.node});
-  return {1, {datedKeyOf(extent.node) + "+" + std::to_string(extent.plus)}};
+  return {1, {values.datedKeyOf(extent.node) + "+" + std::to_string(extent.plus)}};
 }
 
 std::optional<CountedLoop> asCountedLoop(const Node *loop, const Context &context) {
@@ -214,7 +233,7 @@ std::optional<CountedLoop> asCountedLoop(const Node *loop, const Context &contex
   result.index = index;
   result.descends = direction < 0;
   if (!isFor)
-    result.start = startOfWhile(loop, index, context.values);
+    result.start = startOfWhile(loop, index, context);
   const Node *start = startOf(isFor ? (*loop)[0] : result.start, index);
   result.headerDoesMore = steps.size() > 1 || (isFor && (*loop)[0]->is(Kind::Binary)) ||
                           (isFor && (*loop)[0]->is(Kind::Group) &&
@@ -222,11 +241,21 @@ std::optional<CountedLoop> asCountedLoop(const Node *loop, const Context &contex
                              return !llvm::all_of(declared->children, isPure);
                            }));
   const bool writesIndexAgain = findIn(loop, [&](const Node *node) {
-    if (node->is(Kind::Call) && node->decl && node->decl->body)
-      return context.effects.of(node->decl->body).written.contains(result.index);
+    if (context.effects.mayChange(context.effects.ofCallees(node),
+                                  context.pointsTo.cellsOf(result.index)))
+      return true;
     return names(node, result.index) && accessOf(node) != Access::Read && !isWithin(node, step) &&
            !(start && node->parent == start->parent);
   });
+  const bool mayBeSetByInactiveCode =
+      llvm::any_of(context.directives.mentionsIn(loop), [&](const auto &mention) {
+        return mention.name == result.index->name && !mention.throughMacro &&
+               Directives::mayChange(mention) &&
+               !llvm::is_contained({"(", ","}, spelling(tokenBefore(mention.word)));
+      });
+  // `for (unsigned char i = last; ...)` may not start at `last`.
+  if (mayBeSetByInactiveCode || (start && index->type->size < sizeof(int) && !start->constant))
+    return std::nullopt;
   if (countdown && start)
     result.end = {start};
   if (writesIndexAgain || !(countdown ? start && context.effects.isInvariant(start, loop)
@@ -239,19 +268,7 @@ bool isIndexDeadAfter(const CountedLoop &loop, const Context &context) {
   const Node *declaration = context.values.declarationOf(loop.index);
   if (declaration && isWithin(declaration, loop.loop))
     return true;
-  // Every other read must lie in a loop that sets the index itself.
-  return llvm::all_of(loop.index->uses, [&](const Node *use) {
-    if (accessOf(use) == Access::Assign)
-      return true;
-    for (const Node *around = enclosingLoop(use); around; around = enclosingLoop(around)) {
-      const Node *start = around->is(Kind::For) ? (*around)[0] : nullptr;
-      if (!start && around->parent->is(Kind::Block) && indexInParent(around) > 0)
-        start = (*around->parent)[indexInParent(around) - 1];
-      if (around == loop.loop || (start && startOf(start, loop.index) && !isWithin(use, start)))
-        return around == loop.loop || !isWithin(loop.loop, around);
-    }
-    return false;
-  });
+  return !isLiveAfter(loop.index, loop.loop, context);
 }
 
 const CountedLoop &Nest::outerLoop() const {
@@ -294,8 +311,9 @@ std::optional<Nest> nestAround(const Node *statement, std::size_t depth, const C
     nest.loops.insert(nest.loops.begin(), *loop);
     nest.outermost = parent;
   }
-  if (!nest.outermost || skipsRows(nest, statement, exits) ||
-      context.effects.of(nest.outermost).changesDevice)
+  if (!nest.outermost || skipsRows(nest, statement, exits, context) ||
+      context.directives.isReshapedByOpenMP(nest.outermost) ||
+      context.effects.of(nest.outermost).has(Role::ChangesDevice))
     return std::nullopt;
   for (CountedLoop &loop : nest.loops)
     for (const Node **bound : {&loop.first.node, &loop.end.node, &loop.end.atMost}) {
@@ -330,7 +348,7 @@ bool mayTrap(const Node *expression, const Nest &nest) {
 const Decl *indexVariable(const Node *subscript) {
   if (!subscript)
     return nullptr;
-  subscript = withoutCasts(subscript);
+  subscript = withoutHarmlessCasts(subscript);
   return subscript->is(Kind::Ref) || subscript->is(Kind::Declare) ? subscript->decl : nullptr;
 }
 
@@ -352,11 +370,12 @@ std::optional<Nest> nestFor(const Node *statement, llvm::ArrayRef<const Node *> 
   return nest;
 }
 
-bool jumpsOut(const Node *statement) {
-  return findIn(statement, [&](const Node *node) {
-    return (node->is(Kind::Break) || node->is(Kind::Continue)) &&
-           !isWithin(jumpTarget(node), statement);
-  });
+bool crossesDirective(const Nest &nest, const Node *statement) {
+  const Range &loop = nest.outermost->location;
+  const Range &inner = statement->location;
+  return loop.file != inner.file ||
+         (loop.begin < inner.begin &&
+          llvm::StringRef(Range{loop.file, loop.begin, inner.begin}.text()).contains("#if"));
 }
 
 bool canLeave(const Site &site, const Nest &nest, const Context &context) {
@@ -383,7 +402,10 @@ const Node *seenFromOutside(const Node *expression, const Node *loop, const Cont
     const Node *declaration = context.values.declarationOf(expression->decl);
     const Node *value = context.values.soleValue(expression->decl);
     if (!declaration || !isWithin(declaration, loop) || !value || value->parent != declaration ||
-        value->type->kind != expression->type->kind || mentions(value, expression->decl))
+        value->type->kind != expression->type->kind || isNarrowed(value) ||
+        expression->decl->isStaticLocal ||
+        !context.effects.isSteady(value, declaration, expression) ||
+        mentions(value, expression->decl))
       break;
     expression = value;
   }

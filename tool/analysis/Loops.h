@@ -14,7 +14,7 @@ struct Extent {
 
   Range macro; ///< The name that `plus` has in the declaration of an array.
 
-  bool isZero() const { return plus == 0 && (!node || node->constant == 0); }
+  bool isZero() const { return plus == 0 && (!node || spelledValue(node) == 0); }
 };
 std::optional<Bounds> boundsOf(const Extent &extent, const Values &values);
 /// Meaningless for an extent with a guard.
@@ -48,7 +48,7 @@ struct Nest {
 };
 
 /// Each allows more than the one before.
-enum class EarlyExits : std::uint8_t { OnErrorOnly, BreakOnError, AnyReturn };
+enum class EarlyExits : std::uint8_t { OnErrorOnly, BreakOnError, GivingUp, AnyReturn };
 
 /// The nest that runs the statement for the given subscripts, each of which must be a loop's index.
 std::optional<Nest> nestFor(const Node *statement, llvm::ArrayRef<const Node *> subscripts,
@@ -59,8 +59,9 @@ std::optional<Nest> nestAround(const Node *statement, std::size_t depth, const C
 /// The variable that a subscript names, which may be a range-for's.
 const Decl *indexVariable(const Node *subscript);
 
-/// Whether the statement holds a `break` or `continue` of a loop around it.
-bool jumpsOut(const Node *statement);
+/// Moving a statement past `#ifdef` would change when it is compiled.
+bool crossesDirective(const Nest &nest, const Node *statement);
+
 /// Whether the site can stand before or after the nest, with its indices read as 0.
 bool canLeave(const Site &site, const Nest &nest, const Context &context);
 /// Whether evaluating the expression ahead of a nest that then does not run could crash.

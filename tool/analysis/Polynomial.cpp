@@ -1,5 +1,7 @@
 #include "analysis/Polynomial.h"
 
+#include "analysis/Order.h"
+
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/MathExtras.h>
 
@@ -38,7 +40,7 @@ Polynomial expand(const Node *node, const Values &values, unsigned depth) {
            (part->type->kind == Type::Kind::Integer && part->type->size >= sizeof(int));
   };
   if (!isExact(node) || depth > deepestExpansion)
-    return Polynomial::unknown(node);
+    return Polynomial::unknown(node, values);
   if (node->is(Kind::Cast) && isExact((*node)[0]))
     return operand(0);
   if (node->is(Operator::AddressOf) && (*node)[0]->is(Kind::Subscript) &&
@@ -55,7 +57,7 @@ Polynomial expand(const Node *node, const Values &values, unsigned depth) {
       return operand(0) / *(*node)[1]->constant;
     if (node->op == "*") {
       const Polynomial product = operand(0) * operand(1);
-      return product.unknowns().size() > mostTerms ? Polynomial::unknown(node) : product;
+      return product.unknowns().size() > mostTerms ? Polynomial::unknown(node, values) : product;
     }
   }
   if (node->is(Kind::Ref) && node->decl->kind == Decl::Kind::Local &&
@@ -66,19 +68,9 @@ Polynomial expand(const Node *node, const Values &values, unsigned depth) {
       result && isSteady(result, values))
     return expand(result, values, depth + 1).map([&](const Node *leaf) {
       const Node *argument = leaf->is(Kind::Ref) ? argumentFor(node, leaf->decl) : nullptr;
-      return argument ? expand(argument, values, depth + 1) : Polynomial::unknown(node);
+      return argument ? expand(argument, values, depth + 1) : Polynomial::unknown(node, values);
     });
-  return Polynomial::unknown(node);
-}
-
-bool runsOnce(const Node *node, const Program &program, unsigned depth = 0) {
-  const Decl *function = node->function;
-  if (!function || enclosingLoop(node) || depth > deepestExpansion ||
-      findIn(function->body, [](const Node *part) { return part->is(Kind::Label); }))
-    return false;
-  return function == program.main ||
-         (function->uses.size() == 1 && function->uses[0]->is(Kind::Call) &&
-          runsOnce(function->uses[0], program, depth + 1));
+  return Polynomial::unknown(node, values);
 }
 
 /// A variable whose every store runs once, in the function that reads it. Its key tells which.
@@ -89,11 +81,11 @@ bool isFixedForRun(const Node *leaf, const Context &context) {
   const Node *declaration = context.values.declarationOf(leaf->decl);
   const bool existsOnce =
       leaf->decl->kind == Decl::Kind::Local
-          ? declaration && runsOnce(declaration, context.program)
+          ? declaration && runsOnce(declaration, context)
           : leaf->decl->kind == Decl::Kind::Global || leaf->decl->function == context.program.main;
   return existsOnce && llvm::all_of(leaf->decl->uses, [&](const Node *use) {
            return accessOf(use) == Access::Read ||
-                  (use->function == leaf->function && runsOnce(use, context.program));
+                  (use->function == leaf->function && runsOnce(use, context));
          });
 }
 
@@ -122,11 +114,11 @@ bool collect(const Polynomial &value, const Decl *function, const Context &conte
 
 } // namespace
 
-Polynomial Polynomial::unknown(const Node *leaf) {
+Polynomial Polynomial::unknown(const Node *leaf, const Values &values) {
   // What is read from memory or computed with an effect equals nothing else.
   const bool hasName = leaf->is(Kind::Ref) || leaf->is(Kind::Builtin);
   const std::string key =
-      hasName ? datedKeyOf(leaf) : std::to_string(reinterpret_cast<std::uintptr_t>(leaf));
+      hasName ? values.datedKeyOf(leaf) : std::to_string(reinterpret_cast<std::uintptr_t>(leaf));
   return {key, {leaf}};
 }
 
@@ -202,7 +194,7 @@ Polynomial atCall(const Polynomial &value, const Node *call, const Values &value
     const Node *argument = leaf->is(Kind::Ref) && !values.of(leaf->decl).isWritten
                                ? argumentFor(call, leaf->decl)
                                : nullptr;
-    return argument ? polynomialOf(argument, values) : Polynomial::unknown(leaf);
+    return argument ? polynomialOf(argument, values) : Polynomial::unknown(leaf, values);
   });
 }
 

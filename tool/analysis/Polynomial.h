@@ -11,7 +11,7 @@ class Polynomial {
 public:
   Polynomial() = default;
   explicit Polynomial(std::int64_t constant) { add({}, constant); }
-  static Polynomial unknown(const Node *leaf);
+  static Polynomial unknown(const Node *leaf, const Values &values);
 
   Polynomial operator+(const Polynomial &other) const;
   Polynomial operator-(const Polynomial &other) const { return *this + other * Polynomial(-1); }

@@ -1,6 +1,7 @@
 #include "analysis/Sites.h"
 
 #include "analysis/Library.h"
+#include "analysis/Order.h"
 #include "facts/Tokens.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -15,6 +16,8 @@ bool isOnlyTested(const Decl *count) {
            (use->parent->is(Operator::Greater) && (*use->parent)[1]->constant == 0);
   });
 }
+
+bool isSwitchOfBuild(const Node *test) { return test->constant && !spelledValue(test); }
 
 /// Runs statements under the assumption that every CUDA call and allocation succeeds.
 class SuccessRun {
@@ -33,14 +36,24 @@ public:
         run(child);
       break;
     case Kind::Declare:
+      // `static int calls;` and `Trace trace;` outlast the check or act when it ends.
+      hasEffect |= node->decl->isStaticLocal ||
+                   (node->decl->type->kind == Type::Kind::Record && !node->decl->type->isLibrary &&
+                    !node->decl->type->isTrivial);
       declared.insert(node->decl);
       known[node->decl] = node->children.empty() ? Value() : evaluate((*node)[0]);
       break;
     case Kind::If:
-      if (const Value condition = evaluate((*node)[0]))
-        run((*node)[*condition ? 1 : 2]);
-      else
+      // `if (VERBOSE) puts(...)` may print in the next build.
+      if (isSwitchOfBuild(node->condition())) {
+        run(node->thenBranch());
+        hasEffect |= returned;
+        run(node->elseBranch());
+      } else if (const Value condition = evaluate(node->condition())) {
+        run(*condition ? node->thenBranch() : node->elseBranch());
+      } else {
         hasEffect = true;
+      }
       break;
     case Kind::Do:
       hasEffect |= isLoop(node);
@@ -85,7 +98,8 @@ private:
     case Kind::Cast:
       return evaluate((*node)[0]);
     case Kind::Conditional:
-      if (const Value condition = evaluate((*node)[0]))
+      if (const Value condition =
+              isSwitchOfBuild(node->condition()) ? std::nullopt : evaluate(node->condition()))
         return evaluate((*node)[*condition ? 1 : 2]);
       break;
     case Kind::Unary:
@@ -101,8 +115,7 @@ private:
     case Kind::Call:
       return evaluateCall(node);
     case Kind::Construct: // A std::string that carries the message.
-      hasEffect |= !node->decl ||
-                   !llvm::StringRef(node->decl->qualifiedName).starts_with_insensitive("std::");
+      hasEffect |= !node->decl->isLibrary || hasRole(node, Role::Unknown | Role::Output);
       for (const Node *argument : node->children)
         evaluate(argument);
       return std::nullopt;
@@ -119,7 +132,8 @@ private:
   }
 
   Value evaluateBinary(const Node *node) {
-    const Value left = evaluate((*node)[0]);
+    const bool isOpen = node->isAny(Operator::And, Operator::Or) && isSwitchOfBuild(node->lhs());
+    const Value left = isOpen ? std::nullopt : evaluate(node->lhs());
     if (left && node->op == (*left ? "||" : "&&"))
       return *left != 0;
     const Value right = evaluate((*node)[1]);
@@ -154,13 +168,14 @@ private:
   }
 
   Value evaluateCall(const Node *node) {
-    const bool waits = calls(node, {"cudaDeviceSynchronize", "cudaThreadSynchronize"});
-    if (waits || calls(node, {"cudaGetLastError", "cudaPeekAtLastError"})) {
+    const bool waits = hasRole(node, Role::WaitsForDevice) && node->children.empty() &&
+                       !hasRole(node, Role::ChangesDevice);
+    if (waits || hasRole(node, Role::TellsError)) {
       synchronizes |= waits;
       readsOutcome |= !waits;
       return 0;
     }
-    if (calls(node, {"__builtin_expect"}))
+    if (isBranchHint(node))
       return evaluate((*node)[0]);
     constexpr unsigned deepestHelper = 4;
     if (!node->decl || !node->decl->body || node->decl->isVirtual || depth == deepestHelper) {
@@ -228,42 +243,6 @@ void addChecks(Site &site, const Node *last, const SuccessRun &sofar) {
   }
 }
 
-bool isStatus(const Node *node) {
-  return !node->constant && llvm::StringRef(withoutCasts(node)->type->name).contains("cudaError");
-}
-
-/// Whether the pointer was set by malloc in the branch's own condition, or just before it.
-bool isJustAllocated(const Node *pointer, const Node *branch) {
-  const Node *store = pointer;
-  if (!pointer->is(Kind::Assign)) {
-    if (!branch->parent->is(Kind::Block))
-      return false;
-    const auto earlier = llvm::ArrayRef(branch->parent->children).take_front(indexInParent(branch));
-    const auto found = llvm::find_if(llvm::reverse(earlier), [&](const Node *statement) {
-      return statement->is(Operator::Store) && keyOf((*statement)[0]) == keyOf(pointer);
-    });
-    if (found == earlier.rend())
-      return false;
-    store = *found;
-  }
-  return asAllocation(withoutCasts((*store)[1])).has_value();
-}
-
-bool isFailureTest(const Node *test, const Node *branch) {
-  if (test->is(Operator::Or))
-    return isFailureTest((*test)[0], branch) && isFailureTest((*test)[1], branch);
-  const bool compares = test->is(Operator::NotEqual) || test->is(Operator::Equal);
-  if (!compares && !test->is(Operator::Not))
-    return isStatus(test);
-  const auto isZero = [](const Node *node) {
-    return node->constant == 0 || withoutCasts(node)->is(Kind::Null);
-  };
-  if (compares && !isZero((*test)[0]) && !isZero((*test)[1]))
-    return false;
-  const Node *tested = (*test)[compares && isZero((*test)[0]) ? 1 : 0];
-  return test->op == "!=" ? isStatus(tested) : isJustAllocated(tested, branch);
-}
-
 } // namespace
 
 std::vector<const Node *> Site::statements() const {
@@ -283,28 +262,6 @@ const Node *statementOf(const Node *node) {
     if (isStatement(node) && node->parent->location != node->location && !isMacroArgument(node))
       return node;
   return nullptr;
-}
-
-bool dominates(const Node *first, const Node *second) {
-  const Node *statement = statementOf(first);
-  if (!statement || !precedes(first, second) || !statement->parent->is(Kind::Block) ||
-      !isWithin(second, statement->parent) ||
-      ((statement->is(Kind::If) || isLoop(statement)) &&
-       !isWithin(first, statement->children.front())))
-    return false;
-  return llvm::none_of(
-      llvm::drop_begin(statement->parent->children, indexInParent(statement) + 1),
-      [&](const Node *label) {
-        return label->order < second->order &&
-               (label->is(Kind::Case) ||
-                (label->is(Kind::Label) && findIn(
-                                               first->function->body,
-                                               [&](const Node *jump) {
-                                                 return jump->is(Kind::Goto, label->op) &&
-                                                        (jump->order < first->order ||
-                                                         !isWithin(jump, statement->parent));
-                                               })));
-      });
 }
 
 std::optional<Site> siteOf(const Node *call, const std::string &result) {
@@ -333,41 +290,35 @@ std::optional<Site> siteOf(const Node *call, const std::string &result) {
   return site;
 }
 
+const Node *withNullGuard(const Node *statement) {
+  const Node *branch = statement->parent->is(Kind::Block) ? statement->parent : statement;
+  const Node *guard = branch->parent;
+  if (!guard || !guard->is(Kind::If) || guard->thenBranch() != branch ||
+      !guard->elseBranch()->is(Kind::Empty))
+    return statement;
+  const Node *test = guard->condition();
+  const Node *row = test;
+  if (test->is(Operator::NotEqual))
+    row = test->lhs()->is(Kind::Null) ? test->rhs() : test->lhs();
+  const auto freesIt = [&](const Node *node) {
+    const auto release = asRelease(node);
+    return release && keyOf(release->pointer) == keyOf(row);
+  };
+  return row->type->element && nullTestOf(row) == test && findIn(branch, freesIt) ? guard
+                                                                                  : statement;
+}
+
 bool isErrorHandler(const Node *call) {
   const Node *checked = findIn(call, isCudaCall);
   return checked && siteOf(checked);
 }
 
-bool isStatusLive(const Site &site) {
+bool isStatusLive(const Site &site, const Context &context) {
   if (!site.status)
     return false;
-  const bool declaresIt = site.own.front()->is(Kind::Group);
-  const Node *last = site.statements().back();
-  for (const Node *use : site.status->uses) {
-    if (site.holds(use))
-      continue;
-    if (declaresIt || use->function != last->function)
-      return true;
-    if (!precedes(last, use))
-      continue;
-    // Dead only if the next mention stores over it whichever way the program goes.
-    const Node *way = statementOf(use);
-    while (way && !isWithin(last, way->parent) &&
-           (way->parent->is(Kind::Block) || isLoop(way->parent)))
-      way = way->parent;
-    return accessOf(use) != Access::Assign || !way || !isWithin(last, way->parent);
-  }
-  return site.status->kind != Decl::Kind::Local;
-}
-
-bool isOnErrorPath(const Node *node, const Node *within) {
-  for (; node && node != within; node = node->parent) {
-    const Node *parent = node->parent;
-    if (parent && parent->is(Kind::If) && (*parent)[1] == node &&
-        isFailureTest((*parent)[0], parent))
-      return true;
-  }
-  return false;
+  if (site.own.front()->is(Kind::Group))
+    return !llvm::all_of(site.status->uses, [&](const Node *use) { return site.holds(use); });
+  return isLiveAfter(site.status, site.statements().back(), context);
 }
 
 } // namespace flatten::analysis

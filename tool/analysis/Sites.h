@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/Context.h"
+#include "analysis/Failures.h"
 
 namespace flatten::analysis {
 
@@ -27,11 +28,9 @@ std::optional<Site> siteOf(const Node *call, const std::string &result = {});
 bool isErrorHandler(const Node *call);
 /// The statement of the source that holds the node; a macro call counts as one.
 const Node *statementOf(const Node *node);
-/// Whether the first runs before the second on every way to it.
-bool dominates(const Node *first, const Node *second);
-/// Whether code after the site can read what the site stored in its status.
-bool isStatusLive(const Site &site);
-/// Whether the node runs only after some CUDA call or allocation has failed.
-bool isOnErrorPath(const Node *node, const Node *within);
+/// `if (t[i])` around a statement that frees `t[i]`, or else the statement.
+const Node *withNullGuard(const Node *statement);
 
+/// Whether code after the site can read what the site stored in its status.
+bool isStatusLive(const Site &site, const Context &context);
 } // namespace flatten::analysis

@@ -3,6 +3,7 @@
 #include "analysis/Levels.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/MathExtras.h>
 
 namespace flatten::analysis {
@@ -57,23 +58,25 @@ Size Size::operator*(const Size &other) const {
   return result;
 }
 
-Values::Values(const Program &program, bool isWholeProgram) : isWholeProgram(isWholeProgram) {
+Values::Values(const Program &program, bool isWholeProgram, const ControlFlow &flow,
+               const CallGraph &calls, const PointsTo &pointsTo, const Effects &effects)
+    : isWholeProgram(isWholeProgram), flow(flow), callGraph(calls), pointsTo(pointsTo),
+      effects(effects) {
   walk(program, [&](const Node *node) { define(node); });
   for (const Decl *variable : program.variables)
     if ((variable->kind == Decl::Kind::Global || variable->isStaticLocal) &&
         variable->type->kind != Type::Kind::Pointer)
-      overwrite(variable->type);
+      zero(variable->type);
 }
 
-void Values::overwrite(const Type *type) {
+void Values::zero(const Type *type) {
   for (const Decl *field : scalarOf(type)->fields)
-    if (overwrittenAsBytes.insert(field).second && depthOf(field->type) == 0)
-      overwrite(field->type);
+    if (zeroedFields.insert(field).second && depthOf(field->type) == 0)
+      zero(field->type);
 }
 
 void Values::define(const Node *node) {
   if (node->is(Kind::Declare)) {
-    declarations[node->decl] = node;
     if (!node->children.empty())
       initialValues[node->decl].push_back((*node)[0]);
   } else if (node->is(Kind::Return) && !node->children.empty()) {
@@ -84,14 +87,9 @@ void Values::define(const Node *node) {
         initialValues[field].push_back(value);
     if (node->children.size() < node->type->fields.size() ||
         findIn(node, [](const Node *part) { return part->is(Kind::Empty); }))
-      overwrite(node->type);
+      zero(node->type);
   } else if (const Type *zeroed = typeZeroedBy(node)) {
-    overwrite(zeroed);
-  } else if (calls(node, {"fread", "read", "std::basic_istream::read", "MPI_Bcast", "MPI_Recv",
-                          "memset", "cudaMemset", "memcpy"})) {
-    for (const Node *argument : node->children)
-      if (const Type *type = withoutCasts(argument)->type)
-        overwrite(type);
+    zero(zeroed);
   }
 }
 
@@ -104,7 +102,8 @@ const Values::Definitions &Values::of(const Decl *decl) const {
   const Decl *owner = decl->kind == Decl::Kind::Parameter ? decl->function : decl;
   // A pointer that is zeroed, or copied along with its record, gains no new target.
   const bool isNumber = depthOf(decl->type) == 0;
-  result.isOpaque = decl->isLibrary || (isNumber && overwrittenAsBytes.contains(decl)) ||
+  result.isOpaque = decl->isLibrary ||
+                    (isNumber && (zeroedFields.contains(decl) || pointsTo.isExposed(decl))) ||
                     owner->isVirtual || rangeForOf(decl) ||
                     (!isWholeProgram && decl->kind != Decl::Kind::Local &&
                      (owner->isVisibleOutside || decl->kind == Decl::Kind::Field));
@@ -112,6 +111,11 @@ const Values::Definitions &Values::of(const Decl *decl) const {
     result.isOpaque |= !decl->body;
     return result;
   }
+  // `std::make_unique<Grid>(n)` and `grids.emplace_back(n)` call a constructor unseen.
+  if (decl->kind == Decl::Kind::Parameter)
+    result.isOpaque |= callGraph.callbacks().contains(owner) ||
+                       llvm::any_of(callGraph.callersOf(owner),
+                                    [&](const Node *call) { return call->decl != owner; });
   if (decl->kind == Decl::Kind::Parameter)
     for (const Node *call : owner->uses) {
       const Node *argument = argumentFor(call, decl);
@@ -127,11 +131,11 @@ const Values::Definitions &Values::of(const Decl *decl) const {
     result.isOpaque |= access == Access::Modify || access == Access::Escape;
     result.escapes |= access == Access::Escape;
   }
+  // `const int &view = n; const_cast<int &>(view) = 0;`, or code in a file that is not in sight.
+  if (isNumber && !result.isWritten && decl->kind != Decl::Kind::Field && !decl->type->isConst &&
+      decl->type->kind == Type::Kind::Integer && effects.isEverWritten(pointsTo.cellsOf(decl)))
+    result.isWritten = result.isOpaque = result.escapes = true;
   return result;
-}
-
-const Node *Values::declarationOf(const Decl *variable) const {
-  return declarations.lookup(variable);
 }
 
 const Node *Values::rangeForOf(const Decl *variable) const {
@@ -150,13 +154,41 @@ const Node *Values::soleValue(const Decl *variable) const {
   return known.values.front();
 }
 
+const Node *Values::reachingWrite(const Node *use) const {
+  if (!use->is(Kind::Ref) || use->decl->kind != Decl::Kind::Local || use->decl->isStaticLocal ||
+      of(use->decl).escapes)
+    return nullptr;
+  // A write is done when the assignment or the call is.
+  llvm::SmallDenseMap<const Node *, const Node *> writes;
+  if (const Node *declaration = declarationOf(use->decl))
+    writes[declaration] = declaration;
+  for (const Node *other : use->decl->uses)
+    if (accessOf(other) != Access::Read)
+      writes[consumerOf(other)] = other;
+  const Node *last = nullptr;
+  for (const Node *write : llvm::make_first_range(writes)) {
+    if (write->function != use->function)
+      return nullptr;
+    if (flow.dominates(write, use) && (!last || flow.dominates(last, write)))
+      last = write;
+  }
+  const auto mayIntervene = [&](const Node *write) {
+    return write != last && flow.mayPrecede(last, write) && flow.mayPrecede(write, use);
+  };
+  if (!last || (llvm::any_of(llvm::make_first_range(writes), mayIntervene) &&
+                llvm::any_of(flow.between(last, use),
+                             [&](const Node *node) { return writes.contains(node); })))
+    return nullptr;
+  return writes[last];
+}
+
 const Node *Values::resolved(const Node *expression) const {
-  const Node *node = withoutCasts(expression);
+  const Node *node = withoutHarmlessCasts(expression);
   for (unsigned step = 0; step < longestChain && node->is(Kind::Ref); ++step) {
     const Node *value = soleValue(node->decl);
-    if (!value)
+    if (!value || isNarrowed(value))
       break;
-    node = withoutCasts(value);
+    node = withoutHarmlessCasts(value);
   }
   return node;
 }
@@ -223,12 +255,51 @@ Product Values::expanded(const Product &factors) const {
     if (value->is(Operator::Multiply) && step < longestChain * longestChain && isPure(value))
       pending.insert(pending.end(), {(*value)[1], (*value)[0]});
     else
-      result.push_back(value->is(Kind::SizeOf) ? value : withoutCasts(factor));
+      result.push_back(value->is(Kind::SizeOf) ? value : withoutHarmlessCasts(factor));
   }
   return result;
 }
 
-Size Values::size(const Product &factors) const {
+std::string Values::dateOf(const Node *operand) const {
+  const Cells cells = pointsTo.cellsOf(operand);
+  if (!operand->function || !effects.isEverWritten(cells))
+    return {};
+  auto [entry, isNew] = writers.try_emplace({operand->function, keyOf(operand)});
+  if (isNew)
+    walk(operand->function->body, [&](const Node *node) {
+      if (!node->is(Kind::Declare) && !node->isMemberInitializer &&
+          effects.mayChange(effects.at(node), cells))
+        entry->second.push_back(node);
+    });
+  const auto possible = llvm::count_if(
+      entry->second, [&](const Node *writer) { return flow.mayPrecede(writer, operand); });
+  const auto inThisTurn =
+      llvm::count_if(entry->second, [&](const Node *writer) { return precedes(writer, operand); });
+  // What is set in one place, such as a size that is read at the start, is one value to its
+  // readers.
+  const Decl *variable = namedBy(operand);
+  const bool isSetOnce = variable && llvm::count_if(variable->uses, [&](const Node *use) {
+                                       return accessOf(use) == Access::Read
+                                                  ? false
+                                                  : !use->parent->isMemberInitializer;
+                                     }) <= 1;
+  if (possible == 0 && isSetOnce)
+    return {};
+  return llvm::formatv("@{0}:{1}-{2}", static_cast<const void *>(operand->function), inThisTurn,
+                       possible);
+}
+
+std::string Values::datedKeyOf(const Node *expression) const {
+  std::string key = keyOf(expression);
+  walk(expression, [&](const Node *operand) {
+    if (operand->isAny(Kind::Ref, Kind::Member, Kind::Subscript, Operator::Dereference) &&
+        !operand->constant && !operand->parent->is(Kind::Member) && !isArray(operand->type))
+      key += dateOf(operand);
+  });
+  return key;
+}
+
+Size Values::sizeOf(const Product &factors, bool keepsNames) const {
   Size result;
   for (const Node *factor : expanded(factors)) {
     const Node *value = resolved(factor);
@@ -243,8 +314,11 @@ Size Values::size(const Product &factors) const {
       factor = passed.values.front();
       value = resolved(factor);
     }
-    if (const std::optional<std::int64_t> known = exact(factor))
+    if (const std::optional<std::int64_t> known = keepsNames ? spelledValue(factor) : exact(factor))
       result = result * Size{*known};
+    else if (keepsNames && value->is(Kind::Literal) && value->op.empty() &&
+             value->parent->is(Kind::Declare))
+      result = result * Size{1, {keyOf(value->parent->decl)}};
     else
       result = result * Size{1, {datedKeyOf(isPure(value) ? value : factor)}};
   }

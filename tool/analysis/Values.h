@@ -1,7 +1,7 @@
 // What a variable can hold, from all the assignments in the program, in any order.
 #pragma once
 
-#include "analysis/Expressions.h"
+#include "analysis/Effects.h"
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/DenseSet.h>
@@ -32,7 +32,8 @@ struct Size {
 
 class Values {
 public:
-  Values(const Program &program, bool isWholeProgram);
+  Values(const Program &program, bool isWholeProgram, const ControlFlow &flow,
+         const CallGraph &calls, const PointsTo &pointsTo, const Effects &effects);
 
   struct Definitions {
     /// Initializers and right-hand sides; a parameter's arguments; what a function returns.
@@ -44,11 +45,13 @@ public:
   const Definitions &of(const Decl *decl) const;
 
   /// The Declare of a local.
-  const Node *declarationOf(const Decl *variable) const;
+  const Node *declarationOf(const Decl *variable) const { return flow.declarationOf(variable); }
   /// The range-for that declares the variable; else null.
   const Node *rangeForOf(const Decl *variable) const;
   /// The one expression that a local or a global ever holds; else null.
   const Node *soleValue(const Decl *variable) const;
+  /// The Declare or the write of a local that alone decides what `use` reads; else null.
+  const Node *reachingWrite(const Node *use) const;
   /// The expression with casts and sole values followed to the end.
   const Node *resolved(const Node *expression) const;
 
@@ -57,19 +60,31 @@ public:
   std::optional<std::int64_t> exact(const Node *expression) const;
   /// The factors, with variables replaced by their sole values.
   Product expanded(const Product &factors) const;
-  Size size(const Product &factors) const;
+  /// With the values that constants have in this build.
+  Size size(const Product &factors) const { return sizeOf(factors, false); }
+  /// Equal only for products that stay equal when a constant is given another value.
+  Size spelledSize(const Product &factors) const { return sizeOf(factors, true); }
+  /// As keyOf, but it differs too where an operand can change between two places.
+  std::string datedKeyOf(const Node *expression) const;
 
 private:
+  Size sizeOf(const Product &factors, bool keepsNames) const;
+  std::string dateOf(const Node *operand) const;
   void define(const Node *node);
-  void overwrite(const Type *type);
+  void zero(const Type *type);
   std::optional<Bounds> boundsOfVariable(const Decl *decl) const;
 
   bool isWholeProgram;
-  llvm::DenseMap<const Decl *, const Node *> declarations;
+  const ControlFlow &flow;
+  const CallGraph &callGraph;
+  const PointsTo &pointsTo;
+  const Effects &effects;
   llvm::DenseMap<const Decl *, std::vector<const Node *>> initialValues;
-  llvm::DenseSet<const Decl *> overwrittenAsBytes;
+  llvm::DenseSet<const Decl *> zeroedFields;
   mutable std::unordered_map<const Decl *, Definitions> definitions;
   mutable llvm::DenseMap<const Decl *, std::optional<Bounds>> knownBounds;
+  /// By a function and the key of an operand: the nodes that can change it there.
+  mutable std::map<std::pair<const Decl *, std::string>, std::vector<const Node *>> writers;
 };
 
 } // namespace flatten::analysis

@@ -197,7 +197,7 @@ void redirectToData(Draft &draft, const Operation &copy, const FamilyPlan &famil
     return renameCallee(draft, call, "flatten_rt::copy_flat");
   }
   const Code first = firstOf(copy.target, &family, 1);
-  draft.replace(end, observesPinning(call) ? first : pinnedIfAllowed(first, family));
+  draft.replace(end, hasRole(call, Role::TellsPinning) ? first : pinnedIfAllowed(first, family));
   if (copy.transfer || family.blocks.empty())
     return;
   const Size element{static_cast<std::int64_t>(elementOf(copy.target.base->type)->size)};

@@ -32,8 +32,7 @@ bool isIdleStore(const Node *use) {
          (analysis::isCudaCall(value) && value->range && use->range && !use->inMacro);
 }
 
-bool removeDeadLocals(Draft &draft, const Rendering &rendering, const plan::InactiveCode &inactive,
-                      const analysis::Context &context) {
+bool removeDeadLocals(Draft &draft, const Rendering &rendering, const analysis::Context &context) {
   llvm::DenseSet<const Decl *> dead;
   std::set<Range, ByPosition> named;
   for (const Decl *variable : rendering.named)
@@ -59,7 +58,7 @@ bool removeDeadLocals(Draft &draft, const Rendering &rendering, const plan::Inac
       return analysis::accessOf(use) != analysis::Access::Assign && isGone(use);
     });
     if (!lostReader || (isEdited && (known->second.isRemoved || !known->second.newName.empty())) ||
-        inactive.mayUse(variable) ||
+        context.directives.mayUse(variable) ||
         !llvm::all_of(variable->uses,
                       [&](const Node *use) { return isGone(use) || isIdleStore(use); }) ||
         !(declaration->children.empty() || (isEdited && known->second.initializer) ||
@@ -107,8 +106,7 @@ bool isIncluded(const SourceFile *file, const Program &program) {
 }
 
 /// The compiler would warn of a static function or variable that nothing uses.
-bool removeDeadGlobals(Draft &draft, const Rendering &rendering, const plan::InactiveCode &inactive,
-                       const analysis::Context &context) {
+bool removeDeadGlobals(Draft &draft, const Rendering &rendering, const analysis::Context &context) {
   bool found = false;
   for (const Decl *decl :
        llvm::concat<const Decl *const>(context.program.functions, context.program.variables)) {
@@ -118,7 +116,7 @@ bool removeDeadGlobals(Draft &draft, const Rendering &rendering, const plan::Ina
         (!decl->body || llvm::all_of(decl->body->children, analysis::isPure));
     if ((isPlainVariable || decl->kind == Decl::Kind::Function) && !decl->isVisibleOutside &&
         !decl->record && !decl->function && !decl->isInstantiation && !decl->uses.empty() &&
-        decl->where && decl->where.file->isInput && !inactive.mayUse(decl) &&
+        decl->where && decl->where.file->isInput && !context.directives.mayUse(decl) &&
         llvm::none_of(decl->uses, [&](const Node *use) { return rendering.keeps(use); }) &&
         !isStillNamed(decl, rendering) && !isIncluded(decl->where.file, context.program))
       found |= draft.removeGlobal(decl);
@@ -128,10 +126,9 @@ bool removeDeadGlobals(Draft &draft, const Rendering &rendering, const plan::Ina
 
 } // namespace
 
-bool removeDeadCode(Draft &draft, const Rendering &rendering, const plan::InactiveCode &inactive,
-                    const analysis::Context &context) {
-  return removeDeadLocals(draft, rendering, inactive, context) ||
-         removeDeadGlobals(draft, rendering, inactive, context);
+bool removeDeadCode(Draft &draft, const Rendering &rendering, const analysis::Context &context) {
+  return removeDeadLocals(draft, rendering, context) ||
+         removeDeadGlobals(draft, rendering, context);
 }
 
 } // namespace flatten::edit

@@ -3,7 +3,6 @@
 
 #include "edit/text/Patch.h"
 #include "plan/Plan.h"
-#include "plan/uses/InactiveCode.h"
 
 namespace flatten::edit {
 
@@ -38,6 +37,7 @@ struct DeclarationEdit {
 };
 
 struct Draft {
+  const analysis::Context *context = nullptr;
   Patch patch;
   /// By location, which all instantiations of a template share.
   std::map<Range, StatementEdit, ByPosition> statements;
@@ -71,7 +71,6 @@ void layOutStatements(const Draft &draft, const analysis::Context &context, Patc
 void layOutDeclarations(Draft &draft, const analysis::Context &context);
 /// Removes the locals and static functions that the rendering no longer uses; false if there are
 /// none.
-bool removeDeadCode(Draft &draft, const Rendering &rendering, const plan::InactiveCode &inactive,
-                    const analysis::Context &context);
+bool removeDeadCode(Draft &draft, const Rendering &rendering, const analysis::Context &context);
 
 } // namespace flatten::edit

@@ -211,11 +211,9 @@ private:
   }
 
   static Code standIn(const Removal &removal) {
-    if (!removal.waits)
+    if (removal.wait == Wait::None)
       return "cudaSuccess";
-    return asTransfer(removal.node) && !(removal.site && removal.site->synchronizes)
-               ? "cudaStreamSynchronize(0)"
-               : "cudaDeviceSynchronize()";
+    return removal.wait == Wait::Device ? "cudaDeviceSynchronize()" : "cudaStreamSynchronize(0)";
   }
 
   void retire(const Removal &removal) {
@@ -234,10 +232,10 @@ private:
       const Range open = tokensIn(node->location)[1];
       return draft.patch.replace({open.file, open.begin, node->location.end}, "(nullptr)", &family);
     }
-    if (!removal.site || removal.waits)
+    if (!removal.site || removal.wait != Wait::None)
       return draft.replace(node, standIn(removal));
     draft.remove(removal.site->checks);
-    if (isStatusLive(*removal.site))
+    if (isStatusLive(*removal.site, *draft.context))
       draft.replace(node, standIn(removal));
     else
       draft.remove(removal.site->own);

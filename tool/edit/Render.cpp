@@ -101,7 +101,7 @@ void noteLambdaIndices(Draft &draft, const Decl *index, llvm::ArrayRef<const Nod
 }
 
 Draft draftOf(const Plan &plan, const Context &context, bool keepSubscripts) {
-  Draft draft;
+  Draft draft{&context};
   for (const FamilyPlan &family : plan.families) {
     if (family.outcome == Outcome::Unchanged)
       continue;
@@ -140,7 +140,7 @@ Rendered render(const Plan &plan, const Planner &planner, bool keepSubscripts) {
   const Context &context = planner.context();
   Draft draft = draftOf(plan, context, keepSubscripts);
   Rendering rendering = layOut(draft, context);
-  while (removeDeadCode(draft, rendering, planner.inactiveCode(), context))
+  while (removeDeadCode(draft, rendering, context))
     rendering = layOut(draft, context);
   Rendered result{.problems = rendering.problems};
   if (result.problems.empty())

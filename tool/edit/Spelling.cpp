@@ -1,6 +1,7 @@
 #include "edit/Spelling.h"
 
 #include "analysis/Levels.h"
+#include "analysis/Order.h"
 #include "facts/Tokens.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -60,54 +61,18 @@ Code firstOf(const Place &place, Owner owner, unsigned depth) {
 }
 
 Code lengthOf(const Node *container, Owner owner) {
-  const Decl *variable = namedBy(container);
   if (container->type->count)
     return std::to_string(*container->type->count);
-  if (!owner->isView() || !llvm::is_contained(owner->family().slots, slotOf(container)))
+  if (!owner->isView() || !owner->family().has(slotOf(container)))
     return operand(container, Beside::Postfix) + ".size()";
-  std::vector<const Node *> lengths;
-  for (const Operation &made : owner->reading.operations) {
-    const Node *node = made.node;
-    if (made.is(Op::MakeTable) && made.target.variable() == variable &&
-        made.target.subscripts.empty() && !node->children.empty()) {
-      const auto arguments = argumentsOf(node->is(Kind::Call) ? node : node->children.back());
-      if (!arguments.empty() && !arguments.front()->isImplicit)
-        lengths.push_back(arguments.front());
-    }
-  }
-  for (const Block &block : owner->blocks)
-    if (block.operation.store && vectorMethod(block.operation.store) == "push_back" &&
-        block.target.variable() == variable && precedes(block.nest.outermost, container) &&
-        !block.nest.loops[0].end.plus)
-      lengths.push_back(block.nest.loops[0].end.node);
-  const bool isLengthOfOther = lengths.size() == 1 && depthOf(lengths.front()) > 0;
-  const bool isInOwnConstructor =
-      lengths.size() == 1 && container->is(Kind::Member) && (*container)[0]->isImplicit &&
-      container->function->isConstructor && lengths.front()->function == container->function;
-  const auto mayDiffer = [&](const Node *node) {
-    return node->is(Kind::Subscript) ||
-           (node->decl && !node->constant && node->is(Kind::Ref) &&
-            (node->function != container->function ||
-             llvm::any_of(node->decl->uses,
-                          [&](const Node *use) {
-                            return accessOf(use) != Access::Read && !precedes(use, lengths.front());
-                          }))) ||
-           node->is(Kind::Member);
-  };
-  if (lengths.size() != 1 || !variable ||
-      (variable->kind != Decl::Kind::Local && !isInOwnConstructor) ||
-      accessOf(container) != Access::Read || !isPure(lengths.front()) ||
-      findIn(lengths.front(), mayDiffer) || llvm::any_of(variable->uses, [&](const Node *use) {
-        return (accessOf(use) == Access::Assign && !use->parent->isMemberInitializer) ||
-               accessOf(use) == Access::Escape || calls(use->parent, {"std::swap"}) ||
-               (vectorMethod(use->parent) == "clear" && precedes(use, container));
-      }))
+  const Node *length = owner->lengths.lookup(container);
+  if (!length)
     return Code::unspellable(Reason::SizeOfTable, container->location);
-  if (isLengthOfOther)
-    return lengthOf(lengths.front(), owner);
-  return lengths.front()->type->size == sizeof(std::size_t) && !lengths.front()->type->isSigned
-             ? operand(lengths.front(), Beside::Product)
-             : call("size_t", {lengths.front()});
+  if (depthOf(length) > 0)
+    return lengthOf(length, owner);
+  return length->type->size == sizeof(std::size_t) && !length->type->isSigned
+             ? operand(length, Beside::Product)
+             : call("size_t", {length});
 }
 
 Code spell(const Extent &extent, Owner owner, Beside context) {
@@ -186,24 +151,16 @@ void hoist(Draft &draft, const Site &site, const Nest &nest, bool after) {
                                 : "0");
     });
   // Clean-up code may count the rows made so far by the loop's own index.
-  const bool jumps = llvm::any_of(site.statements(), [](const Node *statement) {
-    return findIn(statement, [](const Node *node) {
-      return node->is(Kind::Goto) || node->is(Operator::Throw);
-    });
-  });
   for (const CountedLoop &loop : nest.loops) {
     const Node *start = loop.loop->is(Kind::For) ? (*loop.loop)[0] : nullptr;
-    const auto isReadLater = [&](const Node *use) {
-      return precedes(nest.outermost, use) &&
-             llvm::none_of(loop.index->uses,
-                           [&](const Node *store) {
-                             return accessOf(store) == Access::Assign &&
-                                    precedes(nest.outermost, store) && dominates(store, use);
-                           }) &&
-             accessOf(use) != Access::Assign;
+    const auto leadsToReader = [&](const Node *statement) {
+      return findIn(statement, [&](const Node *node) {
+        return node->isAny(Kind::Goto, Operator::Throw) &&
+               isLiveAfter(loop.index, node, *draft.context);
+      });
     };
-    if (jumps && !after && start && !start->is(Kind::Group) &&
-        llvm::any_of(loop.index->uses, isReadLater))
+    if (!after && start && !start->is(Kind::Group) &&
+        llvm::any_of(site.statements(), leadsToReader))
       draft.insert(
           nest.outermost, false,
           Code::name(loop.index) + " = " +

@@ -7,7 +7,9 @@ flatten_stage(flatten_plan
   copies/Packing.cpp
   outcomes/Adoption.cpp
   outcomes/Blocks.cpp
+  outcomes/Lengths.cpp
   outcomes/NullTests.cpp
+  outcomes/Retention.cpp
   outcomes/Rows.cpp
   outcomes/Sharing.cpp
   outcomes/Staging.cpp
@@ -21,11 +23,11 @@ flatten_stage(flatten_plan
   tuning/Layout.cpp
   tuning/Migration.cpp
   tuning/NoAlias.cpp
-  tuning/Origins.cpp
   tuning/OwnBlocks.cpp
   tuning/Registers.cpp
   uses/Families.cpp
-  uses/InactiveCode.cpp
+  uses/Identity.cpp
+  uses/InactiveUses.cpp
   uses/InlineTables.cpp
   uses/Operations.cpp
   uses/Places.cpp

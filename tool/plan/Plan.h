@@ -1,6 +1,7 @@
 // What is to become of each family. The planner fills this in and edit/ spells it.
 #pragma once
 
+#include "analysis/DeviceWaits.h"
 #include "analysis/Levels.h"
 #include "facts/Diagnostic.h"
 #include "plan/uses/Usage.h"
@@ -39,7 +40,7 @@ struct BlockRelease {
 struct Removal {
   const Node *node = nullptr;
   std::optional<Site> site; ///< Without one, only the call gives way to `cudaSuccess`.
-  bool waits = false;
+  Wait wait = Wait::None;
 };
 
 /// `target = source` between views, in place of a copy of a table or a loop that filled one.
@@ -100,6 +101,8 @@ struct FamilyPlan {
   std::vector<const Node *> rowReleases;
   std::vector<Removal> removals;
   std::vector<Rebinding> rebindings;
+  /// For a staging vector that is asked for its length, what it was made with.
+  llvm::DenseMap<const Node *, const Node *> lengths{};
   std::vector<Alias> aliases;       ///< What the locals of the program stand for.
   std::vector<Alias> redirects;     ///< Those that must now be set from the block.
   std::vector<Operation> firstRows; ///< Stores into `t[0]` that a view takes as its base.

@@ -20,7 +20,7 @@ bool allocatesOnGpu(const Reading &reading, Op kind) {
   });
 }
 
-Space spaceOfRows(const Reading &reading, const Values &values) {
+Space spaceOfRows(const Reading &reading, const PointsTo &pointsTo) {
   std::optional<Space> rows;
   std::optional<Space> tables;
   const auto add = [](std::optional<Space> &known, Space space) {
@@ -31,7 +31,7 @@ Space spaceOfRows(const Reading &reading, const Values &values) {
       add(operation.is(Op::MakeRow) ? rows : tables,
           runsOnDevice(operation.node->function) ? Space::Device : operation.allocation->space);
     else if (operation.is(Op::SetEntry) && operation.target.depth() == 1)
-      for (const Allocation &block : allocationsBehind(operation.source.base, values))
+      for (const Allocation &block : pointsTo.allocationsBehind(operation.source.base))
         add(rows, block.space);
   }
   return rows.value_or(
@@ -62,8 +62,8 @@ bool isDeviceArray(const Reading &reading) {
 }
 
 Planner::Planner(const Program &program, bool assumeWholeProgram, bool rowMajorOnly)
-    : shared(program, assumeWholeProgram), inactive(program), rowMajorOnly(rowMajorOnly) {
-  std::vector<Families::Join> joins = inactive.passings(program);
+    : shared(program, assumeWholeProgram), rowMajorOnly(rowMajorOnly) {
+  std::vector<Families::Join> joins = findInactivePassings(shared);
   families.emplace(shared, joins);
   missingUploads = findMissingUploads(*readAll(), shared);
   llvm::append_range(joins, missingUploads);
@@ -75,10 +75,10 @@ std::unique_ptr<Plan> Planner::readAll() const {
   auto plan = std::make_unique<Plan>();
   for (const Family &family : families->all()) {
     // An earlier rewrite has already decided what to do with a table of views.
-    if (family.rank < 2 || elementOf(family.slots.front()->type)->name.starts_with("flatten_rt::"))
+    if (family.rank < 2 || isViewType(elementOf(family.slots.front()->type)))
       continue;
-    Reading reading = read(family, family.rank, *families, inactive, shared, plan->references);
-    const Space space = spaceOfRows(reading, shared.values);
+    Reading reading = read(family, family.rank, *families, shared, plan->references);
+    const Space space = spaceOfRows(reading, shared.pointsTo);
     plan->byFamily[&family] =
         &plan->families.emplace_back(FamilyPlan{.reading = std::move(reading), .space = space});
   }
@@ -95,18 +95,19 @@ void Planner::addMissingUpload(FamilyPlan &family) const {
     const bool hasRowsByThen =
         llvm::all_of(family.reading.operations, [&](const Operation &operation) {
           return (!operation.is(Op::MakeRow) && !operation.is(Op::SetEntry)) ||
-                 precedes(operation.node, launch);
+                 shared.flow.precedesInTurn(operation.node, launch);
         });
     family.lateUploads.emplace_back(launch, Rebinding{{}, {*launched}, {staging->uses.front()}});
-    family.faults.push_back({"table-never-uploaded", (*launched)->location,
-                             "the kernel gets '" + table->name + "', but the row pointers in '" +
-                                 staging->name + "' are never copied into it",
-                             hasRowsByThen && dominates(shared.values.declarationOf(staging)
-                                                            ? shared.values.declarationOf(staging)
-                                                            : staging->uses.front(),
-                                                        launch)
-                                 ? "it is now set to those rows"
-                                 : ""});
+    family.faults.push_back(
+        {"table-never-uploaded", (*launched)->location,
+         "the kernel gets '" + table->name + "', but the row pointers in '" + staging->name +
+             "' are never copied into it",
+         hasRowsByThen && shared.flow.dominates(shared.values.declarationOf(staging)
+                                                    ? shared.values.declarationOf(staging)
+                                                    : staging->uses.front(),
+                                                launch)
+             ? "it is now set to those rows"
+             : ""});
   }
 }
 
@@ -115,7 +116,7 @@ void Planner::decideDeviceArray(FamilyPlan &family, Plan &plan) {
   // The parameters of code that never runs are no array.
   family.isReported = !shared.isWholeProgram || !family.reading.operations.empty() ||
                       llvm::any_of(family.family().inflows, [&](const Node *value) {
-                        return !isNeverCalled(value->function, shared.program);
+                        return shared.calls.mayRun(value->function);
                       });
   if (!family.reading.inlineTables) {
     addMissingUpload(family);
@@ -131,9 +132,9 @@ void Planner::decideDeviceArray(FamilyPlan &family, Plan &plan) {
   for (unsigned rank = family.reading.rank; rank >= 2 && limit.best == Outcome::Pitched; --rank) {
     FamilyPlan views = family;
     if (rank < family.reading.rank)
-      views.reading = read(family.family(), rank, *families, inactive, shared, plan.references);
+      views.reading = read(family.family(), rank, *families, shared, plan.references);
     const MaybeBlocker blocker = planViews(views, shared);
-    if (!blocker) {
+if (!blocker) {
       family = std::move(views);
       family.outcome = Outcome::Pitched;
       family.blocker.reset();
@@ -183,6 +184,7 @@ void Planner::tune(Plan &plan) {
   for (FamilyPlan &family : plan.families) {
     if (!family.isView())
       continue;
+    findLengths(family, shared);
     if (rowMajorOnly || limits[family.family().id].isRowMajor)
       family.layout.why =
           rowMajorOnly ? "asked for by --layout" : "the transposed form did not compile";
@@ -191,7 +193,7 @@ void Planner::tune(Plan &plan) {
     if (family.space == Space::Managed)
       planMigrations(family, plan, shared);
     if (family.hostSweeps.empty())
-      mergeStagingTables(family, inactive, shared);
+      mergeStagingTables(family, shared);
   }
   chooseCopyCalls(plan, shared);
 }

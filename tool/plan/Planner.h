@@ -1,11 +1,11 @@
 // Decides each family's outcome.
 //
-//   code/ (what statements mean) -> uses/ (families, every use claimed) -> outcomes/, repairs/
+//   analysis/ (what code means) -> uses/ (families, every use claimed) -> outcomes/, repairs/
 //                                -> copies/ (merged across families) -> tuning/
 #pragma once
 
 #include "plan/Plan.h"
-#include "plan/uses/InactiveCode.h"
+#include "plan/uses/Usage.h"
 
 #include <map>
 
@@ -24,7 +24,6 @@ public:
   void lower(const FamilyPlan &family, const Blocker &why);
 
   const Context &context() const { return shared; }
-  const InactiveCode &inactiveCode() const { return inactive; }
 
   /// What a family may get at best, by its id.
   struct Limit {
@@ -46,7 +45,6 @@ private:
   bool withdrawUnrepaired(Plan &plan);
 
   Context shared;
-  InactiveCode inactive;
   std::vector<Families::Join> missingUploads;
   std::optional<Families> families;
   bool rowMajorOnly;

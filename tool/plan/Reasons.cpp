@@ -44,6 +44,13 @@ Explanation explain(Reason reason) {
   case Reason::SizeOfTable:
     return {"size-of-table", "the program asks for the table's size or type",
             "keep the number of rows in a variable"};
+  case Reason::BytesSeen:
+    return {"bytes-seen",
+            "the size or the bytes of what holds the table matter, and a view is larger",
+            "keep the table outside that record, or read and write its other members one by one"};
+  case Reason::TablesCompared:
+    return {"tables-compared", "tables that may list the same rows are compared",
+            "keep a flag that says which table is in use"};
   case Reason::NullRows:
     return {"null-rows", "a row may be null, and the program tests for that",
             "allocate every row, and keep flags for the absent ones"};
@@ -67,6 +74,12 @@ Explanation explain(Reason reason) {
   case Reason::UnusualAllocation:
     return {"unusual-allocation", "the allocation has flags or initial values",
             "use the default flags, and fill the rows afterwards"};
+  case Reason::StreamOrdered:
+    return {"stream-ordered", "it is allocated or freed in the order of a stream",
+            "use cudaMalloc and cudaFree for its rows and its table"};
+  case Reason::LeftEarly:
+    return {"left-early", "the loop that makes the rows may end long before its bound",
+            "count the rows first, and loop to that count"};
   case Reason::NontrivialElements:
     return {"nontrivial-elements", "its elements have constructors, destructors or an allocator",
             "use a trivial element type"};

@@ -30,7 +30,7 @@ bool isPlumbingWithin(const Decl *function, unsigned depth) {
   const auto isOutcome = [](const Node *node) {
     return node->type &&
            (nullTestOf(node) ? depthOf(node) > 0 || node->type->kind == Type::Kind::Pointer
-                             : llvm::StringRef(node->type->name).contains("cudaError"));
+                             : isStatusType(node->type));
   };
   const auto isAllowed = [&](const Node *statement) {
     return findIn(statement, moves) || findIn(statement, isOutcome) || statement->is(Kind::Group) ||
@@ -289,8 +289,7 @@ Restatement inlineHelper(const Node *call, const Context &context) {
   return Inliner(call, context).run();
 }
 
-void removeUncalledHelpers(const Program &original, const InactiveCode &inactive,
-                           const Context &context, Revision &revision) {
+void removeUncalledHelpers(const Program &original, const Context &context, Revision &revision) {
   llvm::StringSet<> called;
   for (const Decl *function : original.functions)
     if (!function->uses.empty())
@@ -299,7 +298,7 @@ void removeUncalledHelpers(const Program &original, const InactiveCode &inactive
   for (const Decl *helper : context.program.functions) {
     if (helper->where && helper->where.file->isInput && helper->uses.empty() &&
         called.contains(helper->qualifiedName) && isPlumbing(helper) &&
-        (context.isWholeProgram || !helper->isVisibleOutside) && !inactive.mayUse(helper))
+        (context.isWholeProgram || !helper->isVisibleOutside) && !context.directives.mayUse(helper))
       llvm::append_range(erased, declarationsOf(helper));
   }
   for (const Range &range : tidyErasures(erased))

@@ -14,7 +14,7 @@ llvm::StringSet<> wordsOf(const Range &text, const Program &program) {
   for (const Range &token : tokensIn(text))
     if (llvm::isAlpha(token.text().front()) || token.text().front() == '_') {
       words.insert(token.text());
-      plan::addExpansion(token.text(), program, words);
+      analysis::addExpansion(token.text(), program, words);
     }
   return {llvm::from_range, words};
 }

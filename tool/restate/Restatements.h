@@ -3,7 +3,6 @@
 #pragma once
 
 #include "plan/Plan.h"
-#include "plan/uses/InactiveCode.h"
 #include "restate/Revision.h"
 
 namespace flatten::edit {
@@ -23,8 +22,8 @@ Restatement inlineHelper(const Node *call, const analysis::Context &context);
 /// `result` is the local of the helper that gets another name.
 bool keepsItsNames(const Node *call, const Decl *result, const Program &program);
 /// Deletes the helpers that the user's own program called, and the restated one does not.
-void removeUncalledHelpers(const Program &original, const plan::InactiveCode &inactive,
-                           const analysis::Context &context, Revision &revision);
+void removeUncalledHelpers(const Program &original, const analysis::Context &context,
+                           Revision &revision);
 
 /// Makes the loop count the table's rows with a plain index.
 Restatement indexLoop(const Node *loop, const analysis::Context &context);

@@ -52,7 +52,7 @@ bool Restated::run(const Plan &plan, const Context &context, const Slots *wanted
 
     Planner planner(program(), options.wholeProgram, options.rowMajorOnly);
     revision = revise(*writable(planner, options.keepSubscripts).plan, planner.context(), wanted);
-    removeUncalledHelpers(*first, planner.inactiveCode(), planner.context(), revision);
+    removeUncalledHelpers(*first, planner.context(), revision);
   }
   return !revisions.empty();
 }

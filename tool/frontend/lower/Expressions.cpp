@@ -1,6 +1,7 @@
 #include "frontend/lower/Lowering.h"
 
 #include <clang/AST/DeclTemplate.h>
+#include <clang/Lex/Lexer.h>
 #include <llvm/Support/SaveAndRestore.h>
 
 using clang::Expr;
@@ -112,6 +113,8 @@ Node *Lowering::expression(const Expr *expr) {
   const std::size_t countBefore = nodeCount;
   Node *node = typed(bareExpression(expr), expr->getType());
   node->isLvalue = expr->isGLValue();
+  if (node->is(Kind::Literal))
+    node->op = nameOfConstant(expr);
   const auto *self = dyn_cast<clang::CXXThisExpr>(expr);
   if ((self && self->isImplicit()) || isa<clang::ImplicitValueInitExpr>(expr) ||
       expr->getBeginLoc().isInvalid())
@@ -125,6 +128,22 @@ Node *Lowering::expression(const Expr *expr) {
       nodeCount - countBefore <= largestFoldedExpression && expr->EvaluateAsInt(folded, context))
     node->constant = folded.Val.getInt().extOrTrunc(64).getSExtValue();
   return node;
+}
+
+std::string Lowering::nameOfConstant(const Expr *literal) const {
+  if (const auto *named = dyn_cast<clang::DeclRefExpr>(literal))
+    return isLibrary(named->getDecl()->getLocation()) ? "" : named->getDecl()->getNameAsString();
+  // Through the arguments of macros, to the body that spells it.
+  clang::SourceLocation where = literal->getBeginLoc();
+  while (where.isMacroID() && sources.isMacroArgExpansion(where))
+    where = sources.getImmediateSpellingLoc(where);
+  if (!where.isMacroID() || sources.isInSystemMacro(where))
+    return {};
+  // A macro that takes arguments is code, and one that takes none is a setting.
+  const clang::CharSourceRange call = sources.getImmediateExpansionRange(where);
+  return call.getBegin() == call.getEnd()
+             ? clang::Lexer::getImmediateMacroName(where, sources, context.getLangOpts()).str()
+             : "";
 }
 
 Node *Lowering::bareExpression(const Expr *expr) {

@@ -110,6 +110,8 @@ private:
 
   // Expressions.cpp
   Node *expression(const clang::Expr *expr);
+  /// The macro or the enumerator of the user's that the literal stands for, if any.
+  std::string nameOfConstant(const clang::Expr *literal) const;
   Node *bareExpression(const clang::Expr *expr);
   Node *implicit(const clang::Expr *expr);
   /// Null if the initializer leaves the object as it is.

@@ -81,14 +81,17 @@ void choose(BulkCopy &copy, const Values &values) {
     return;
   copy.isLiteral =
       isOneBlock(host, copy, *width, values) && isOneBlock(device, copy, *width, values);
-  copy.hostIsTight =
-      host.owner && !host.owner->usage().needsAlignment && host.owner->space == Space::Host &&
-      width->low == width->high && llvm::all_of(host.owner->blocks, [&](const Block &block) {
-        const auto bytes = rowBytes(block, values);
-        return bytes && bytes->low == width->low && bytes->high == width->low &&
-               width->low % std::max<std::uint64_t>(1, elementOf(block.target.base->type)->size) ==
-                   0;
-      });
+  // `CAPACITY` and `COLS` may be equal in this build alone.
+  const auto hasThatWidth = [&](const Block &block) {
+    const auto element = static_cast<std::int64_t>(elementOf(block.target.base->type)->size);
+    const Size row =
+        values.spelledSize(block.width.factors) * Size{static_cast<std::int64_t>(block.unit())};
+    return !block.width.variesWith && row == values.spelledSize({copy.bytes}) &&
+           row.constant % element == 0;
+  };
+  copy.hostIsTight = host.owner && !host.owner->usage().needsAlignment &&
+                     host.owner->space == Space::Host && width->low == width->high &&
+                     llvm::all_of(host.owner->blocks, hasThatWidth);
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 #include "plan/copies/Copies.h"
 
 #include "analysis/Levels.h"
+#include "plan/copies/Dependences.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/STLExtras.h>
@@ -19,7 +20,7 @@ std::pair<const Node *, const Node *> splitColumn(const Node *pointer) {
     return {node, nullptr};
   if ((*node)[0]->is(Kind::Cast) || depthOf((*node)[0]) != 1)
     return {withoutCasts(pointer), nullptr};
-  return {(*node)[0], (*node)[1]->constant == 0 ? nullptr : (*node)[1]};
+  return {(*node)[0], spelledValue(node->children[1]) == 0 ? nullptr : (*node)[1]};
 }
 
 /// The end as a row of one of the families, with all its subscripts.
@@ -69,7 +70,7 @@ std::optional<BulkCopy> bulkCopyOf(const Transfer &transfer, const Owners &owner
       continue;
     const auto subscripts = llvm::ArrayRef(leader->rows.subscripts).take_back(count);
     const std::optional<Nest> nest = nestFor(site->own.front(), subscripts, context);
-    if (!nest || !canLeave(*site, *nest, context))
+    if (!nest || crossesDirective(*nest, site->own.front()) || !canLeave(*site, *nest, context))
       continue;
     const auto destination = endIn(*nest, transfer.destination, to, subscripts, context);
     const auto source =
@@ -117,9 +118,8 @@ std::optional<BulkCopy> bulkCopyOf(const Transfer &transfer, const Owners &owner
   return std::nullopt;
 }
 
-bool place(llvm::MutableArrayRef<BulkCopy> copies, Plan &plan, const Families &families,
-           const Context &context) {
-  const std::optional<Direction> direction = sideToLeaveOn(copies, plan, families, context);
+bool place(llvm::MutableArrayRef<BulkCopy> copies, Plan &plan, const Dependences &dependences) {
+  const std::optional<Direction> direction = dependences.sideToLeaveOn(copies);
   if (!direction)
     return false;
   for (BulkCopy &copy : copies) {
@@ -147,15 +147,16 @@ void mergeCopies(Plan &plan, const Families &families, const Context &context) {
              return owner->outcome == Outcome::Unchanged;
            });
   });
+  const Dependences dependences(plan, context);
   for (std::size_t count = deepest; count > 0; --count) {
     llvm::MapVector<const Node *, std::vector<BulkCopy>> byLoop;
     for (const auto &[call, owners] : pending)
       if (auto copy = bulkCopyOf(*asTransfer(call), owners, count, families, context))
         byLoop[copy->nest.outermost].push_back(std::move(*copy));
     for (auto &[loop, copies] : byLoop)
-      if (!place(copies, plan, families, context) && copies.size() > 1)
+      if (!place(copies, plan, dependences) && copies.size() > 1)
         for (BulkCopy &copy : copies)
-          place(copy, plan, families, context);
+          place(copy, plan, dependences);
     llvm::DenseSet<const Node *> merged;
     for (const BulkCopy &copy : plan.copies)
       merged.insert(copy.transfer.call);
@@ -171,7 +172,7 @@ std::optional<Place> firstRowAt(const Node *pointer, const FamilyPlan &family,
     return !subscript || subscript->constant == 0;
   });
   if (column || place.subscripts.empty() || !isFirst || place.depth() != 1 ||
-      !llvm::is_contained(family.family().slots, slotOf(place.base)))
+      !family.family().has(slotOf(place.base)))
     return std::nullopt;
   return place;
 }

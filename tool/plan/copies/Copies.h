@@ -19,9 +19,4 @@ void findFlatCopies(FamilyPlan &family, const Plan &plan, const Context &context
 std::optional<Place> firstRowAt(const Node *pointer, const FamilyPlan &family,
                                 const Values &values);
 
-enum class Direction : std::uint8_t { Before, After };
-/// The side on which the copies can all leave their common loop without changing what it does.
-std::optional<Direction> sideToLeaveOn(llvm::ArrayRef<BulkCopy> copies, const Plan &plan,
-                                       const Families &families, const Context &context);
-
 } // namespace flatten::plan

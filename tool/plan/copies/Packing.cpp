@@ -1,6 +1,7 @@
 // `flat[i * m + j] = h[i][j]; ... cudaMemcpy(d, flat, ...)` moves every byte twice. Where the
 // scratch buffer serves nothing else, the rows are copied directly.
 #include "analysis/Levels.h"
+#include "analysis/Order.h"
 #include "plan/copies/Copies.h"
 
 #include <llvm/ADT/MapVector.h>
@@ -20,7 +21,7 @@ struct Shuttle {
 
 std::optional<Transfer> deviceCopyAt(const Node *use) {
   const Node *end = vectorMethod(use->parent) == "data" ? use->parent : use;
-  if (use->parent->is(Kind::Subscript) && (*use->parent)[1]->constant == 0 &&
+  if (use->parent->is(Kind::Subscript) && spelledValue(use->parent->index()) == 0 &&
       use->parent->parent->is(Operator::AddressOf))
     end = use->parent->parent;
   const auto transfer = asTransfer(withCasts(end)->parent);
@@ -55,36 +56,6 @@ std::vector<Shuttle> shuttlesOf(const Reading &reading, const Values *values) {
                                     [](const Node *use) { return deviceCopyAt(use).has_value(); });
   });
   return found;
-}
-
-/// Whether the node can neither leave the function's straight path nor free or change a row.
-bool isPlainCode(const Node *node, bool mayTouchMemory) {
-  switch (node->kind) {
-  case Kind::Label:
-  case Kind::Return:
-  case Kind::Goto:
-  case Kind::Break:
-  case Kind::Continue:
-  case Kind::Delete:
-  case Kind::Lambda:
-  case Kind::ForEach:
-    return false;
-  case Kind::Subscript:
-    return mayTouchMemory;
-  case Kind::Unary:
-    return mayTouchMemory || node->op != "*" || node->isImplicit;
-  case Kind::Assign:
-    return node->type->kind != Type::Kind::Record;
-  case Kind::Construct:
-    return !node->decl->body;
-  case Kind::Call:
-    if (asTransfer(node) || libraryName(node).starts_with("cudaMem"))
-      return mayTouchMemory;
-    return isCudaCall(node) || isPure(node) || asAllocation(node) || calls(node, {"printf"}) ||
-           isErrorHandler(node);
-  default:
-    return true;
-  }
 }
 
 class PackingMatcher {
@@ -160,27 +131,23 @@ private:
       return false;
     const Node *start = values.declarationOf(counter);
     const Node *step = position->is(Kind::Unary) ? position : nullptr;
-    const Node *after = nullptr;
     for (const Node *use : counter->uses) {
-      if (precedes(use, loop))
+      if (context.flow.precedesInTurn(use, loop))
         start = use->parent;
-      else if (!isWithin(use, loop))
-        after = after ? after : use;
-      else if (isWithin(use, position))
+      else if (!isWithin(use, loop) || isWithin(use, position))
         continue;
       else if (step || use->parent->parent != shuttle.statement->parent ||
-               !precedes(position, use) ||
+               !context.flow.dominates(position, use) ||
                !(use->parent->is(Operator::PostIncrement) ||
                  use->parent->is(Operator::PreIncrement)))
         return false;
       else
         copy.packing.push_back(step = use->parent);
     }
-    const bool isReset =
-        !after || (accessOf(after) == Access::Assign && statementOf(after)->parent == loop->parent);
-    return step && isReset && (start->is(Kind::Declare) || start->is(Operator::Store)) &&
-           !start->children.empty() && start->children.back()->constant == 0 &&
-           statementOf(start)->parent == loop->parent;
+    return step && !isLiveAfter(counter, loop, context) &&
+           context.flow.runsOnceAfter(start, loop) &&
+           (start->is(Kind::Declare) || start->is(Operator::Store)) && !start->children.empty() &&
+           spelledValue(start->children.back()) == 0 && statementOf(start)->parent == loop->parent;
   }
 
   /// The nest does nothing else, and nothing between it and the copy can see the rows or the sizes.
@@ -188,7 +155,8 @@ private:
     const Node *loop = copy.nest.outermost;
     const Node *call = copy.site.own.front();
     if (loop->parent != call->parent || !loop->parent->is(Kind::Block) ||
-        precedes(loop, call) != shuttle.packs)
+        !(shuttle.packs ? context.flow.runsOnceAfter(loop, call)
+                        : context.flow.runsOnceAfter(call, loop)))
       return false;
     const bool doesMore = findIn(loop, [&](const Node *node) {
       return isStatement(node) && node != shuttle.statement && !node->is(Kind::Block) &&
@@ -197,27 +165,32 @@ private:
                rootOf((*shuttle.flat)[1]) == (*node)[0]->decl);
     });
     const auto [first, last] = std::minmax({indexInParent(loop), indexInParent(call)});
-    // Rows with no other name are safe from code that does not mention their table.
-    const bool hasOneName =
-        (shuttle.bytes || !owner.usage().hasRowPointers) && !owner.reading.has(Op::SetEntry) &&
-        (owner.reading.has(Op::MakeRow) || hasVectorRows(shuttle.place.base->type));
+    const Cells &rows = owner.usage().rows;
     const auto isHarmless = [&](const Node *statement) {
+      const Effects::Summary &effects = context.effects.of(statement);
+      // The rows are read later than they were, or written earlier.
+      if (context.effects.mayChange(effects, rows) ||
+          (!shuttle.packs && context.pointsTo.mayOverlap(rows, effects.reads)))
+        return false;
       const auto interferes = [&](const Node *node) {
-        return !isOnErrorPath(node, statement) &&
-               (llvm::is_contained(owner.family().slots, slotOf(node)) ||
-                !isPlainCode(node, hasOneName) ||
-                (node->is(Kind::Declare) && !shuttle.packs && mentions(loop, node->decl) &&
-                 node->decl->type->kind != Type::Kind::Integer));
+        // `if (failed) return;` leaves the rows as they were, which an early download would not.
+        const bool leaves =
+            node->isAny(Kind::Return, Kind::Goto, Kind::Break, Kind::Continue, Operator::Throw);
+        const bool declaresOperand = node->is(Kind::Declare) && mentions(loop, node->decl) &&
+                                     node->decl->type->kind != Type::Kind::Integer;
+        return !shuttle.packs && (leaves || declaresOperand) && !isOnErrorPath(node, statement);
       };
       const auto staysSame = [&](const Node *operand) {
         return !operand || context.effects.isInvariant(operand, statement);
       };
+      const Cells entries = context.pointsTo.targetsOf(shuttle.place.base);
       return !findIn(statement, interferes) &&
+             !context.effects.mayChange(effects, context.pointsTo.reachableFrom(entries)) &&
              shuttle.place.whole().isInvariantIn(statement, context) && staysSame(shuttle.bytes) &&
              llvm::all_of(copy.nest.loops,
                           [&](const CountedLoop &each) { return staysSame(each.end.node); });
     };
-    return !doesMore && (!owner.usage().rowsOutliveUse) &&
+    return !doesMore && !context.directives.mayUse(rootOf(shuttle.flat)) &&
            llvm::all_of(llvm::ArrayRef(loop->parent->children).slice(first + 1, last - first - 1),
                         isHarmless);
   }

@@ -1,6 +1,7 @@
 #include "plan/outcomes/Adoption.h"
 
 #include "analysis/Levels.h"
+#include "analysis/Order.h"
 #include "plan/outcomes/Rows.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -25,7 +26,7 @@ bool fitsView(const Address &address, const Place &entry) {
 bool isPreviousEntry(const Place &source, const Place &target) {
   const Node *before = source.subscripts.size() == 1 ? source.subscripts[0] : nullptr;
   return before && source.whole().key() == target.whole().key() && before->is(Operator::Subtract) &&
-         (*before)[1]->constant == 1 && keyOf((*before)[0]) == keyOf(target.subscripts[0]);
+         spelledValue(before->rhs()) == 1 && keyOf((*before)[0]) == keyOf(target.subscripts[0]);
 }
 
 /// `t[i] = t[i - 1] + width` and `t[i] = t[0] + i * width`: the stride, if the store is one of
@@ -66,7 +67,8 @@ bool takeFirstRow(Rebinding &view, FamilyPlan &plan, const Context &context) {
   const Operation *first = nullptr;
   for (const Operation &other : plan.reading.operations)
     if ((other.is(Op::SetEntry) || other.is(Op::MakeRow)) && other.target.endsAtFirstEntry() &&
-        other.target.above(1).key() == view.target.key() && dominates(other.node, view.loop))
+        other.target.above(1).key() == view.target.key() &&
+        context.flow.dominates(other.node, view.loop))
       first = &other;
   if (!first || first->transfer || first->via)
     return false;
@@ -97,31 +99,31 @@ std::optional<Address> runningPointer(const Operation &store, const Nest &nest, 
       body != loopBody(nest.outermost) || context.values.of(pointer->decl).escapes)
     return std::nullopt;
   const Node *step = nullptr;
-  bool isReadLater = false;
   for (const Node *use : pointer->decl->uses) {
-    if (use == pointer || precedes(use, nest.outermost))
-      continue;
-    if (!isWithin(use, nest.outermost))
-      isReadLater = true;
-    else if (step || !use->parent->is(Operator::AddAssign) || use->parent->parent != body)
+    if (use->function != pointer->function)
       return std::nullopt;
-    else
-      step = use->parent;
+    if (use == pointer || !isWithin(use, nest.outermost))
+      continue;
+    if (step || !use->parent->is(Operator::AddAssign) || use->parent->parent != body)
+      return std::nullopt;
+    step = use->parent;
   }
-  if (!step || !precedes(store.node, step) ||
-      !context.effects.isInvariant((*step)[1], nest.outermost))
+  if (!step || !context.flow.dominates(store.node, step) ||
+      !context.effects.isInvariant(step->rhs(), nest.outermost))
     return std::nullopt;
-  if (!isReadLater && !enclosingLoop(nest.outermost))
+  // A static pointer, or a jump back, goes on from where the loop left it.
+  if (!isLiveAfter(pointer->decl, nest.outermost, context))
     plan.removals.push_back({step, siteOf(step)});
   return Address{pointer, {{{(*step)[1]}, 1, true}}};
 }
 
 /// Rows that are stored through an upper table land in the table below it, so that must have been
 /// made for this one use.
-bool isOwnTable(const Node *planes, const Node *at, const Reading &reading) {
+bool isOwnTable(const Node *planes, const Node *at, const Reading &reading,
+                const Context &context) {
   const Operation *creation =
-      planes && planes->is(Kind::Ref) ? creationOf({planes}, at, reading) : nullptr;
-  return creation && enclosingLoop(creation->node) == enclosingLoop(at) &&
+      planes && planes->is(Kind::Ref) ? creationOf({planes}, at, reading, context) : nullptr;
+  return creation && context.flow.runsOnceAfter(creation->node, at) &&
          llvm::all_of(planes->decl->uses, [&](const Node *use) {
            return use == planes || nullTestOf(use) ||
                   llvm::any_of(reading.operations, [&](const Operation &other) {
@@ -131,11 +133,11 @@ bool isOwnTable(const Node *planes, const Node *at, const Reading &reading) {
          });
 }
 
-bool getsRowsThrough(const Operation &store, const Reading &reading) {
-  return llvm::any_of(reading.operations, [&](const Operation &rows) {
-    return (rows.is(Op::SetEntry) || rows.is(Op::MakeRow)) &&
-           rows.target.depth() < store.target.depth() && precedes(store.node, rows.node) &&
-           rows.target.whole().key() == store.target.whole().key();
+bool getsRowsThrough(const Operation &store, const Reading &reading, const Context &context) {
+  return llvm::any_of(reading.on(store.target), [&](const Operation *rows) {
+    return (rows->is(Op::SetEntry) || rows->is(Op::MakeRow)) &&
+           rows->target.depth() < store.target.depth() &&
+           context.flow.precedesInTurn(store.node, rows->node);
   });
 }
 
@@ -155,7 +157,7 @@ std::optional<Rebinding> adoptInLoops(const Operation &store, FamilyPlan &plan,
   const auto nest = site ? nestAround(site->own.front(), variables.size(), context) : std::nullopt;
   if (!nest || !canLeave(*site, *nest, context) ||
       !store.target.whole().isInvariantIn(nest->outermost, context) ||
-      readsTableFirst(nest->outermost, store, plan.reading))
+      readsTableFirst(nest->outermost, store, plan.reading, context))
     return std::nullopt;
   Rebinding view{{store.node, site}, store.target.whole()};
   view.loop = nest->outermost;
@@ -175,8 +177,8 @@ std::optional<Rebinding> adoptInLoops(const Operation &store, FamilyPlan &plan,
       addressOf(store.source.base, keysOf(store.target.subscripts), nest->outermost, context);
   if (!view.address)
     view.address = runningPointer(store, *nest, plan, context);
-  if (view.address && getsRowsThrough(store, plan.reading) &&
-      !isOwnTable(view.address->base, view.loop, plan.reading))
+  if (view.address && getsRowsThrough(store, plan.reading, context) &&
+      !isOwnTable(view.address->base, view.loop, plan.reading, context))
     return std::nullopt;
   return view.address && fitsView(*view.address, store.target) ? std::optional(view) : std::nullopt;
 }
@@ -187,7 +189,7 @@ std::vector<Rebinding> adoptByKernel(const Operation &store, FamilyPlan &plan,
   const Decl *kernel = store.node->function;
   const auto address =
       addressOf(store.source.base, keysOf(store.target.subscripts), nullptr, context);
-  if (!onlyStores(kernel,
+  if (!onlyStores(kernel, context,
                   [&](const Node *node) {
                     return node == store.node ||
                            llvm::any_of(plan.reading.operations, [&](const Operation &other) {
@@ -222,26 +224,6 @@ std::vector<Rebinding> adoptByKernel(const Operation &store, FamilyPlan &plan,
   return views;
 }
 
-void collectAllocations(const Node *pointer, const Values &values,
-                        llvm::DenseSet<const Decl *> &seen, std::vector<Allocation> &found) {
-  pointer = withoutCasts(pointer);
-  if (const auto allocation = asAllocation(pointer))
-    return found.push_back(*allocation);
-  if (pointer->is(Kind::Binary) || pointer->is(Kind::Assign))
-    return collectAllocations((*pointer)[pointer->is(Kind::Assign) ? 1 : 0], values, seen, found);
-  const Decl *slot = pointer->is(Kind::Call) ? pointer->decl : namedBy(pointer);
-  if (!slot || !seen.insert(slot).second)
-    return;
-  for (const Node *use : slot->uses) {
-    const Node *argument = use->parent->is(Operator::AddressOf) ? withCasts(use->parent) : use;
-    if (const auto allocation = asAllocation(argument->parent);
-        allocation && allocation->destination == argument)
-      found.push_back(*allocation);
-  }
-  for (const Node *value : values.of(slot).values)
-    collectAllocations(value, values, seen, found);
-}
-
 } // namespace
 
 std::vector<Rebinding> adoptionsOf(const Operation &store, FamilyPlan &plan,
@@ -258,22 +240,15 @@ bool onlyLinksPlanes(const Operation &store, const Reading &reading, const Conte
     return false;
   const auto address =
       addressOf(store.source.base, keysOf(store.target.subscripts), nullptr, context);
-  return address && address->base->is(Kind::Ref) && getsRowsThrough(store, reading) &&
+  return address && address->base->is(Kind::Ref) && getsRowsThrough(store, reading, context) &&
          address->base->decl->uses.size() == 1 &&
          llvm::all_of(store.node->function->uses,
                       [&](const Node *launch) {
-                        return isOwnTable(argumentFor(launch, address->base->decl), launch,
-                                          reading);
+                        return isOwnTable(argumentFor(launch, address->base->decl), launch, reading,
+                                          context);
                       }) &&
          llvm::all_of(address->strides,
                       [](const Address::Stride &stride) { return stride.isUsed; });
-}
-
-std::vector<Allocation> allocationsBehind(const Node *pointer, const Values &values) {
-  llvm::DenseSet<const Decl *> seen;
-  std::vector<Allocation> found;
-  collectAllocations(pointer, values, seen, found);
-  return found;
 }
 
 } // namespace flatten::plan

@@ -14,7 +14,4 @@ std::vector<Rebinding> adoptionsOf(const Operation &store, FamilyPlan &plan,
 /// needs.
 bool onlyLinksPlanes(const Operation &store, const Reading &reading, const Context &context);
 
-/// The allocations that a flat pointer may come from.
-std::vector<Allocation> allocationsBehind(const Node *pointer, const Values &values);
-
 } // namespace flatten::plan

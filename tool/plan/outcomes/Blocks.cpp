@@ -4,47 +4,12 @@
 #include "plan/outcomes/Adoption.h"
 #include "plan/outcomes/Outcomes.h"
 #include "plan/outcomes/Rows.h"
+#include "plan/outcomes/Sharing.h"
 
 #include <llvm/ADT/STLExtras.h>
 
 namespace flatten::plan {
 namespace {
-
-bool makesOwnRows(const Family *family, const Values &values) {
-  return family && llvm::any_of(family->actions, [&](const Node *action) {
-           // A new row that is sent to its entry.
-           const auto transfer = asTransfer(action);
-           const Node *sent =
-               transfer && transfer->source ? withoutCasts(transfer->source) : action;
-           if (sent->is(Operator::AddressOf) && depthOf(sent) == 2 &&
-               !allocationsBehind((*sent)[0], values).empty())
-             return true;
-           const auto allocation = asAllocation(action);
-           return allocation && allocation->destination &&
-                  depthOf(withoutCasts(allocation->destination)) == 2;
-         });
-}
-
-/// A cudaFree of something that may have been read out of an escaped table.
-const Node *strayFree(const FamilyPlan &plan, const Families &families, const Context &context) {
-  const Node *stray = nullptr;
-  walk(context.program, [&](const Node *node) {
-    const auto release = asRelease(node);
-    if (!release || !release->byCuda || plan.usage().indirectFrees.contains(node))
-      return;
-    const Node *pointer = withoutCasts(release->pointer);
-    const Decl *variable = namedBy(pointer);
-    const bool isOwnAllocation =
-        variable &&
-        llvm::all_of(context.values.of(variable).values,
-                     [](const Node *value) { return withoutCasts(value)->is(Kind::Null); }) &&
-        !allocationsBehind(pointer, context.values).empty();
-    if (!pointer->is(Kind::Null) && !isTable(pointer) && !isOwnAllocation &&
-        !makesOwnRows(families.of(pointer), context.values))
-      stray = node;
-  });
-  return stray;
-}
 
 class BlockPlanner {
 public:
@@ -63,11 +28,28 @@ public:
         return blocker;
     if (plan.blocks.empty() && plan.flatBlocks.empty())
       return Blocker{Reason::NoAllocation, plan.family().slots.front()->where};
+    if (MaybeBlocker blocker = checkRefills())
+      return blocker;
     return addReleases();
   }
 
 private:
   bool isHost() const { return plan.space == Space::Host; }
+
+  /// A table that gets rows again may then have them from two blocks.
+  MaybeBlocker checkRefills() {
+    std::vector<Fill> fills;
+    for (const Block &block : plan.blocks)
+      fills.push_back(fillBy(block, context.values));
+    for (const auto &[block, history] :
+         llvm::zip(plan.blocks, historiesOf(fills, plan.reading, context))) {
+      usage.isPermuted |= history.keepsOldRows;
+      if (history.mayHaveRows &&
+          readsOtherRows(block.nest.outermost, block.operation, plan.reading, context))
+        return Blocker{Reason::PartlyRefilled, block.nest.outermost->location};
+    }
+    return std::nullopt;
+  }
 
   MaybeBlocker addFlatBlock(const Allocation &allocation) {
     const Range where = allocation.call->location;
@@ -183,10 +165,8 @@ private:
   }
 
   MaybeBlocker addReleases() {
-    if (usage.tableEscapes)
-      if (const Node *stray = isHost() ? nullptr : strayFree(plan, families, context);
-          stray || isHost())
-        return stray ? Blocker{Reason::RowEscapes, stray->location} : usage.noViews;
+    if (usage.tableEscapes && isHost())
+      return usage.noViews;
     for (const auto &[call, row] : rowReleasesOf(plan, context)) {
       if (runsOnDevice(call->function))
         return Blocker{Reason::AllocatedInKernel, call->location};

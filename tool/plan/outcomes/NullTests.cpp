@@ -8,59 +8,90 @@
 namespace flatten::plan {
 namespace {
 
-bool mayStayEmpty(const Operation &creation, llvm::ArrayRef<Fill> fills, const FamilyPlan &plan) {
+bool mayStayEmpty(const Operation &creation, llvm::ArrayRef<Fill> fills, const FamilyPlan &plan,
+                  const Context &context) {
   const auto isReshaped = [&](const Reshaping &known) {
     return known.operation.node == creation.node;
   };
   if (!creation.is(Op::MakeTable) || !creation.allocation || !creation.target.subscripts.empty() ||
       !plan.lateUploads.empty() || llvm::any_of(plan.reshapings, isReshaped))
     return false;
-  return !getsRowsLater(creation, plan.reading) || llvm::any_of(fills, [&](const Fill &fill) {
-    const Node *branch = fill.at;
-    while (branch && !isWithin(creation.node, branch) && !branch->is(Kind::If))
-      branch = branch->parent;
-    return fill.target.key() == creation.target.key() && branch && !isWithin(creation.node, branch);
+  const std::string key = creation.target.key();
+  const auto fillsIt = [&](const Node *node) {
+    return llvm::any_of(
+        fills, [&](const Fill &fill) { return fill.at == node && fill.target.key() == key; });
+  };
+  // `t = malloc(...); if (lazy) return; makeRows(t);`
+  return context.flow.search(creation.node, Direction::After, [&](const Node *node) {
+    if (fillsIt(node) || isOnErrorPath(node))
+      return ControlFlow::Verdict::Stop;
+    return node->parent ? ControlFlow::Verdict::GoOn : ControlFlow::Verdict::Found;
+  });
+}
+
+/// Whether the test can only see the table that was just made.
+bool isSettled(const Node *table, const Reading &reading, const Context &context) {
+  const Place place = placeOf(table, reading.rank, context.values);
+  const Operation *creation = creationOf(place, table, reading, context);
+  if (!creation || !place.subscripts.empty() || !context.flow.runsOnceAfter(creation->node, table))
+    return false;
+  const Cells variable = context.pointsTo.cellsOf(place.base);
+  return llvm::none_of(context.flow.between(creation->node, table), [&](const Node *node) {
+    const bool mentionsIt = isTable(node) && keyOf(node) == place.key() && !nullTestOf(node);
+    return (mentionsIt || context.effects.mayChange(context.effects.at(node), variable)) &&
+           !isOnErrorPath(node);
+  });
+}
+
+/// `t = malloc(...); report(t); makeRows(t);`, where `report` tests its parameter.
+bool maySeeTableWithoutRows(const Node *table, llvm::ArrayRef<Fill> fills, const Reading &reading,
+                            const Context &context) {
+  const Cells tested = context.pointsTo.targetsOf(table);
+  return llvm::any_of(fills, [&](const Fill &fill) {
+    const Operation *creation = creationOf(fill.target, fill.at, reading, context);
+    return creation && creation->allocation &&
+           tested.intersects(context.pointsTo.cellsMadeBy(creation->allocation->call)) &&
+           !isOnErrorPath(table) &&
+           context.flow.search(creation->node, Direction::After, [&](const Node *node) {
+             if (node == fill.at || isWithin(node, fill.at) || isOnErrorPath(node))
+               return ControlFlow::Verdict::Stop;
+             return node == table ||
+                            (table->function != node->function &&
+                             context.calls.mayLeadTo(node, context.calls.reaching(table->function)))
+                        ? ControlFlow::Verdict::Found
+                        : ControlFlow::Verdict::GoOn;
+           });
   });
 }
 
 } // namespace
 
-bool getsRowsLater(const Operation &creation, const Reading &reading) {
-  return llvm::any_of(reading.operations, [&](const Operation &other) {
-    return (other.is(Op::MakeRow) || other.is(Op::SetEntry) || other.is(Op::CopyTable)) &&
-           precedes(creation.node, other.node) &&
-           other.target.whole().key() == creation.target.key();
+bool getsRowsLater(const Operation &creation, const Reading &reading, const Context &context) {
+  return llvm::any_of(reading.on(creation.target), [&](const Operation *other) {
+    return (other->is(Op::MakeRow) || other->is(Op::SetEntry) || other->is(Op::CopyTable)) &&
+           context.flow.precedesInTurn(creation.node, other->node) &&
+           creation.target.subscripts.empty();
   });
 }
 
 MaybeBlocker settleNullTests(llvm::ArrayRef<Fill> fills, FamilyPlan &plan, const Context &context) {
   const Reading &reading = plan.reading;
-  const Values &values = context.values;
+  std::optional<bool> someMayStayEmpty;
   for (const Node *table : reading.usage.nullTests) {
     const auto holds = [&](const Removal &removal) {
       return removal.site && removal.site->holds(table);
     };
     if (llvm::any_of(plan.removals, holds) || llvm::any_of(plan.rebindings, holds))
       continue;
-    const Place place = placeOf(table, reading.rank, values);
-    const Operation *creation = creationOf(place, table, reading);
-    const auto isBetween = [&](const Node *node) {
-      return precedes(creation->node, node) && precedes(node, table);
-    };
-    const auto mayChangeIt = [&](const Node *node) {
-      const bool isUserCall =
-          node->is(Kind::Call) && !(node->decl && node->decl->isLibrary) && !isErrorHandler(node);
-      const bool mentionsIt = isTable(node) && keyOf(node) == place.key() && !nullTestOf(node);
-      return isBetween(node) && !isOnErrorPath(node, nullptr) &&
-             (mentionsIt || (isUserCall && !place.base->is(Kind::Ref)) ||
-              (isUserCall && place.base->decl->kind == Decl::Kind::Global));
-    };
-    if (creation && place.subscripts.empty() &&
-        enclosingLoop(table) == enclosingLoop(creation->node) &&
-        !findIn(table->function->body, mayChangeIt))
+    if (isSettled(table, reading, context)) {
       plan.settledTests.push_back(table);
-    else if (llvm::any_of(reading.operations,
-                          [&](const Operation &made) { return mayStayEmpty(made, fills, plan); }))
+      continue;
+    }
+    if (!someMayStayEmpty)
+      someMayStayEmpty = llvm::any_of(reading.operations, [&](const Operation &made) {
+        return mayStayEmpty(made, fills, plan, context);
+      });
+    if (*someMayStayEmpty || maySeeTableWithoutRows(table, fills, reading, context))
       return Blocker{Reason::NullRows, table->location};
   }
   return std::nullopt;

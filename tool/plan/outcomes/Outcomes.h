@@ -13,8 +13,10 @@ MaybeBlocker planBlocks(FamilyPlan &plan, const Families &families, const Contex
 /// Keeps the waits for the device that deleted calls implied, where a program could tell.
 void keepImpliedWaits(Plan &plan, const Context &context);
 
-class InactiveCode;
 /// Lets a staging table and the table that it is copied to share one variable.
-void mergeStagingTables(FamilyPlan &plan, const InactiveCode &inactive, const Context &context);
+void mergeStagingTables(FamilyPlan &plan, const Context &context);
+
+/// Finds what the staging vectors were made with, since a view does not know its length.
+void findLengths(FamilyPlan &plan, const Context &context);
 
 } // namespace flatten::plan

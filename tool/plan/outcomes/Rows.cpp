@@ -1,21 +1,13 @@
 #include "plan/outcomes/Rows.h"
 
 #include "analysis/Levels.h"
+#include "analysis/Order.h"
 #include "facts/Tokens.h"
 
 #include <llvm/ADT/STLExtras.h>
 
 namespace flatten::plan {
 namespace {
-
-/// Moving a statement past `#ifdef` would change when it is compiled.
-bool crossesDirective(const Nest &nest, const Node *statement) {
-  const Range &loop = nest.outermost->location;
-  const Range &inner = statement->location;
-  return loop.file != inner.file ||
-         (loop.begin < inner.begin &&
-          llvm::StringRef(Range{loop.file, loop.begin, inner.begin}.text()).contains("#if"));
-}
 
 MaybeBlocker hoistWidth(Width &width, const Nest &nest, const Node *call, const Context &context) {
   const Node *loop = nest.outermost;
@@ -35,63 +27,127 @@ MaybeBlocker hoistWidth(Width &width, const Nest &nest, const Node *call, const 
 
 /// A loop that frees what it makes holds one row at a time, and one that reads the old rows while
 /// it makes new ones needs them until then.
-bool needsOldRows(const Block &block, const Reading &reading) {
+bool needsOldRows(const Block &block, const Reading &reading, const Context &context) {
   const Node *loop = block.nest.outermost;
-  const std::string table = block.target.whole().key();
-  const bool frees = llvm::any_of(reading.operations, [&](const Operation &other) {
-    return other.is(Op::FreeRow) && isWithin(other.node, loop) &&
-           !isOnErrorPath(other.node, loop) && other.target.whole().key() == table;
+  const bool frees = llvm::any_of(reading.on(block.target), [&](const Operation *other) {
+    return other->is(Op::FreeRow) && isWithin(other->node, loop) &&
+           !isOnErrorPath(other->node, loop);
   });
   const bool freesAlias = llvm::any_of(reading.usage.indirectFrees, [&](const Node *call) {
     return isWithin(call, loop) && !isOnErrorPath(call, loop);
   });
-  return frees || freesAlias || readsTableFirst(loop, block.operation, reading);
+  return frees || freesAlias || readsTableFirst(loop, block.operation, reading, context);
 }
 
 /// Whether the checks in the first turn still see the status of a call ahead of the loop.
-bool keepsStatusInLoop(const Block &block) {
+bool keepsStatusInLoop(const Block &block, const Context &context) {
   const Decl *status = block.site.status;
   return status && status->kind == Decl::Kind::Local && block.nest.loops.size() == 1 &&
-         llvm::StringRef(status->type->name).contains("cudaError") &&
-         llvm::none_of(status->uses, [&](const Node *use) {
+         isStatusType(status->type) && llvm::none_of(status->uses, [&](const Node *use) {
            if (!isWithin(use, block.nest.outermost) || block.site.holds(use))
              return false;
            // Any other failure must end the loop, or the next turn would take it for this one's.
            const Node *call =
                accessOf(use) == Access::Assign ? findIn(use->parent, isCudaCall) : nullptr;
            const std::optional<Site> other = call ? siteOf(call) : std::nullopt;
-           return precedes(use, block.site.own.front()) ||
+           return context.flow.precedesInTurn(use, block.site.own.front()) ||
                   (accessOf(use) != Access::Read &&
                    !(other && llvm::any_of(other->checks, jumpsOut)));
          });
 }
 
+/// What is allocated for rows that the loop never gets to may be this much.
+constexpr std::int64_t mostSpareBytes = std::int64_t{256} << 20;
+
+/// `for (i = 0; i < MAX; i++) { if (atEnd) return i; t[i] = ...; }` has a bound that no memory
+/// need hold, and leaves rows null.
+MaybeBlocker checkEarlyExits(const Block &block, const Node *statement,
+                             llvm::ArrayRef<const Node *> indices, const Reading &reading,
+                             const Context &context) {
+  if (nestFor(statement, indices, context, EarlyExits::BreakOnError))
+    return std::nullopt;
+  const Blocker leftEarly{Reason::LeftEarly, block.nest.outermost->location};
+  const Operation *creation = creationOf(block.target, block.nest.outermost, reading, context);
+  if (!creation ||
+      entriesOf(*creation, context.values) !=
+          sizeOf(block.nest.loops.front().end, context.values) ||
+      !reading.usage.rowTests.empty())
+    return leftEarly;
+  std::optional<Bounds> row = context.values.bounds(block.width.factors);
+  double bytes = row ? static_cast<double>(row->high) * static_cast<double>(block.unit()) : 0;
+  bool isKnown = row.has_value();
+  for (const CountedLoop &loop : block.nest.loops) {
+    const std::optional<Bounds> count = boundsOf(loop.end, context.values);
+    isKnown &= count.has_value();
+    bytes *= count ? static_cast<double>(count->high) : 1;
+  }
+  const bool isAffordable =
+      isKnown ? bytes <= mostSpareBytes
+              : nestFor(statement, indices, context, EarlyExits::GivingUp).has_value();
+  return isAffordable ? std::nullopt : std::optional(leftEarly);
+}
+
 } // namespace
 
-bool readsTableFirst(const Node *loop, const Operation &store, const Reading &reading) {
-  const std::string table = store.target.whole().key();
+bool readsTableFirst(const Node *loop, const Operation &store, const Reading &reading,
+                     const Context &context) {
+  const Place table = store.target.whole();
+  const Node *moment = store.store ? store.store : store.node;
   const auto isInOperation = [&](const Node *node) {
-    return llvm::any_of(reading.operations, [&](const Operation &other) {
-      const bool readsNoRow = other.is(Op::MakeTable) || other.is(Op::ClearTable) ||
-                              (other.is(Op::SetEntry) && other.target.base == node);
+    return llvm::any_of(reading.on(table), [&](const Operation *other) {
+      const bool readsNoRow = other->is(Op::MakeTable) || other->is(Op::ClearTable) ||
+                              (other->is(Op::SetEntry) && other->target.base == node);
       const std::optional<Site> site =
-          readsNoRow && other.node->function == node->function ? siteOf(other) : std::nullopt;
+          readsNoRow && isWithin(other->node, loop) ? siteOf(*other) : std::nullopt;
       return site && site->holds(node);
     });
   };
+  const Decl *variable = rootOf(table.base) ? rootOf(table.base) : namedBy(table.base);
+  const std::string key = table.key();
   return findIn(loopBody(loop), [&](const Node *node) {
-    return precedes(node, store.store ? store.store : store.node) && isTable(node) &&
-           keyOf(node) == table && !isUnevaluated(node) && !isInOperation(node);
+    return context.flow.precedesInTurn(node, moment) && isTable(node) &&
+           (!variable || mentions(node, variable)) && keyOf(node) == key && !isUnevaluated(node) &&
+           !isInOperation(node);
   });
 }
 
-const Operation *creationOf(const Place &place, const Node *at, const Reading &reading) {
+bool readsOtherRows(const Node *loop, const Operation &store, const Reading &reading,
+                    const Context &context) {
+  const Place table = store.target.whole();
+  const PointsTo &pointsTo = context.pointsTo;
+  const Cells entries =
+      pointsTo.overlapping(table.throughPointer ? pointsTo.contentOf(pointsTo.targetsOf(table.base))
+                                                : pointsTo.targetsOf(table.base));
+  const std::string own = store.target.key();
+  return findIn(loop, [&](const Node *node) {
+    return context.effects.ofCallees(node).reads.intersects(entries) ||
+           llvm::any_of(pointsTo.touchesAt(node), [&](const Touch &touch) {
+             return !touch.writes && pointsTo.cellsOf(touch).intersects(entries) &&
+                    !isOnErrorPath(node, loop) &&
+                    placeOf(touch.through, reading.rank, context.values).key() != own;
+           });
+  });
+}
+
+const Operation *creationOf(const Place &place, const Node *at, const Reading &reading,
+                            const Context &context) {
   const std::string key = place.key();
-  for (const Operation &operation : llvm::reverse(reading.operations))
-    if (operation.is(Op::MakeTable) && operation.node->function == at->function &&
-        precedes(operation.node, at) && operation.target.key() == key)
-      return dominates(operation.node, at) ? &operation : nullptr;
-  return nullptr;
+  const Operation *last = nullptr;
+  for (const Operation *operation : reading.on(place))
+    if (operation->is(Op::MakeTable) && context.flow.precedesInTurn(operation->node, at) &&
+        operation->target.key() == key)
+      last = operation;
+  if (!last || !context.flow.dominates(last->node, at))
+    return nullptr;
+  // `g[k].t = malloc(...); k++;` and `p->t = malloc(...); p = p->next;`
+  const auto namesAnother = [&](const Node *part) {
+    const bool selects =
+        part->parent && (part->parent->is(Operator::Dereference) ||
+                         (part->parent->is(Kind::Subscript) && !isArray(part->type)));
+    return part != place.base && selects && !isVector(part->type) &&
+           !context.effects.isSteady(part, last->node, at);
+  };
+  return findIn(place.base, namesAnother) ? nullptr : last;
 }
 
 Width widthOf(const Allocation &allocation, const Type *element) {
@@ -134,41 +190,22 @@ MaybeBlocker placeBlock(Block &block, const Place &rows, std::size_t subscripts,
   std::optional<Nest> nest = nestFor(statement, indices, context, EarlyExits::AnyReturn);
   if (!nest || crossesDirective(*nest, statement))
     return Blocker{Reason::IrregularLoop, where};
-  // A loop that may return early can have a bound that no memory would hold.
-  const Operation *creation = creationOf(block.target, nest->outermost, reading);
-  const bool fillsTable = creation && entriesOf(*creation, context.values) ==
-                                          sizeOf(nest->loops.front().end, context.values);
-  if (!fillsTable && !nestFor(statement, indices, context, EarlyExits::BreakOnError))
-    return Blocker{Reason::IrregularLoop, where};
   block.nest = std::move(*nest);
-  if (!block.target.isInvariantIn(block.nest.outermost, context) || needsOldRows(block, reading))
+  if (!block.target.isInvariantIn(block.nest.outermost, context) ||
+      needsOldRows(block, reading, context))
     return Blocker{Reason::IrregularLoop, where};
 
   if (!canLeave(block.site, block.nest, context)) {
     // The checks of a failed malloc still work where they are, since the first row is null.
     block.site.checks.clear();
-    if ((allocation.destination && !keepsStatusInLoop(block)) ||
+    if ((allocation.destination && !keepsStatusInLoop(block, context)) ||
         !canLeave(block.site, block.nest, context))
       return Blocker{Reason::BusyErrorCheck, where};
   }
   block.width = widthOf(allocation, element);
-  return hoistWidth(block.width, block.nest, allocation.call, context);
-}
-
-const Node *withNullGuard(const Node *statement) {
-  const Node *branch = statement->parent->is(Kind::Block) ? statement->parent : statement;
-  const Node *guard = branch->parent;
-  if (!guard || !guard->is(Kind::If) || (*guard)[1] != branch || !(*guard)[2]->is(Kind::Empty))
-    return statement;
-  const Node *test = (*guard)[0];
-  const Node *row =
-      test->is(Operator::NotEqual) ? (*test)[(*test)[0]->is(Kind::Null) ? 1 : 0] : test;
-  const bool testsTheRow =
-      depthOf(row) > 0 && nullTestOf(row) == test && findIn(branch, [&](const Node *node) {
-        const auto release = asRelease(node);
-        return release && keyOf(release->pointer) == keyOf(row);
-      });
-  return testsTheRow ? guard : statement;
+  if (MaybeBlocker blocker = hoistWidth(block.width, block.nest, allocation.call, context))
+    return blocker;
+  return checkEarlyExits(block, statement, indices, reading, context);
 }
 
 std::optional<BlockRelease> releaseOf(const Node *call, const Place &row, std::size_t deepest,
@@ -182,11 +219,19 @@ std::optional<BlockRelease> releaseOf(const Node *call, const Place &row, std::s
     if (!nest || crossesDirective(*nest, statement) || !canLeave(*site, *nest, context) ||
         !row.above(count).isInvariantIn(nest->outermost, context))
       continue;
+    // The release reads the entries after the loop, so no callee may have changed them.
+    const Cells entries = context.pointsTo.cellsOf(withoutCasts(asRelease(call)->pointer));
+    if (findIn(nest->outermost, [&](const Node *node) {
+          return context.effects.mayChange(context.effects.ofCallees(node), entries) &&
+                 !isOnErrorPath(node);
+        }))
+      continue;
     const auto startsAlike = [&](const Block &block) {
       return llvm::equal(llvm::ArrayRef(block.nest.loops).take_back(count), nest->loops,
                          [&](const CountedLoop &made, const CountedLoop &freed) {
-                           return sizeOf(made.first, context.values) ==
-                                  sizeOf(freed.first, context.values);
+                           return made.first.isZero() ? freed.first.isZero()
+                                                      : sizeOf(made.first, context.values) ==
+                                                            sizeOf(freed.first, context.values);
                          });
     };
     if (llvm::all_of(plan.blocks, startsAlike))

@@ -6,10 +6,15 @@
 namespace flatten::plan {
 
 /// The MakeTable of the place that runs last before `at`, on every way there.
-const Operation *creationOf(const Place &place, const Node *at, const Reading &reading);
+const Operation *creationOf(const Place &place, const Node *at, const Reading &reading,
+                            const Context &context);
 
 /// Whether the loop looks at the table ahead of the store, where it still finds the old row.
-bool readsTableFirst(const Node *loop, const Operation &store, const Reading &reading);
+bool readsTableFirst(const Node *loop, const Operation &store, const Reading &reading,
+                     const Context &context);
+/// Whether the loop, or what it calls, can read an entry other than the one that the store sets.
+bool readsOtherRows(const Node *loop, const Operation &store, const Reading &reading,
+                    const Context &context);
 
 Width widthOf(const Allocation &allocation, const Type *element);
 /// Gives the block a nest over the last `subscripts` of `rows`, and its width and target.
@@ -22,7 +27,4 @@ std::optional<BlockRelease> releaseOf(const Node *call, const Place &row, std::s
 /// The family's releases of rows, each with the place that it frees if that is known.
 std::vector<std::pair<const Node *, Place>> rowReleasesOf(const FamilyPlan &plan,
                                                           const Context &context);
-/// `if (t[i])` around the statement, or else the statement.
-const Node *withNullGuard(const Node *statement);
-
 } // namespace flatten::plan

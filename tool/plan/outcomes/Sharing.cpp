@@ -1,296 +1,331 @@
 #include "plan/outcomes/Sharing.h"
 
 #include "analysis/Levels.h"
+#include "analysis/Order.h"
+#include "plan/outcomes/Retention.h"
 #include "plan/outcomes/Rows.h"
-
-#include <llvm/ADT/STLExtras.h>
 
 namespace flatten::plan {
 namespace {
 
-class Sharing {
-public:
-  Sharing(llvm::ArrayRef<Fill> fills, FamilyPlan &plan, const Context &context)
-      : fills(fills), plan(plan), context(context), values(context.values) {}
+constexpr unsigned deepestCaller = 8;
 
-  MaybeBlocker check(const Fill &fill) {
-    mayHaveRows = false;
-    if (const Node *copy = sharer(fill.target, fill.at, 0))
-      return Blocker{Reason::SharedTable, copy->location};
-    const Operation *creation = creationOf(fill.target, fill.at, plan.reading);
-    // Each call of a helper may give another count.
-    const Decl *root = rootOf(fill.target.base);
-    const bool isOneCount =
-        fill.rows && (fill.rows->unknowns.empty() || (root && root->kind == Decl::Kind::Local));
-    const bool coversAll = fill.emptiesAll ||
-                           (creation && fill.rows && entriesOf(*creation, values) == fill.rows) ||
-                           (isOneCount && llvm::all_of(fills, [&](const Fill &other) {
-                              return other.emptiesAll || other.rows == fill.rows;
-                            }));
-    if (mayHaveRows && !coversAll)
-      return Blocker{Reason::PartlyRefilled, fill.at->location};
-    return std::nullopt;
+/// The parameter, if the place is all that it names or points to.
+const Decl *wholeParameterOf(const Place &place) {
+  const Node *base = place.base->is(Operator::Dereference) ? place.base->operand() : place.base;
+  return base->is(Kind::Ref) && base->decl->kind == Decl::Kind::Parameter ? base->decl : nullptr;
+}
+
+/// `grids[0]` and `grids[1]` are one cell to PointsTo.
+bool areOtherElements(const Node *first, const Node *second) {
+  for (; first->kind == second->kind && first->isAny(Kind::Member, Kind::Subscript);
+       first = first->children.front(), second = second->children.front())
+    if (first->is(Kind::Subscript) && keyOf(first->base()) == keyOf(second->base())) {
+      const auto one = spelledValue(first->index());
+      const auto other = spelledValue(second->index());
+      return one && other && one != other;
+    }
+  return false;
+}
+
+class Historian {
+public:
+  Historian(llvm::ArrayRef<Fill> fills, const Reading &reading, const Context &context)
+      : reading(reading), context(context), values(context.values),
+        retention(reading, fillersOf(fills), context) {
+    for (const Fill &fill : fills) {
+      for (const Cell table : tablesAt(fill.target))
+        fillsByTable[table].push_back(&fill);
+      addByReference(fill.target, fill.at, 0);
+    }
+  }
+
+  History of(const Fill &fill) {
+    history = {};
+    askedOfCallers.clear();
+    history.copy = findCopy(fill.target, fill.at, 0);
+    history.mayHaveRows |= history.copy && !runsOnceAmongFills(fill);
+    history.keepsOldRows = history.mayHaveRows && !replacesAll(fill);
+    return std::move(history);
   }
 
 private:
-  /// Whether the value is stored where it outlives the expression or the call that it is passed to.
-  bool isRetained(const Node *value, bool isInCallee) {
-    const Node *parent = value->parent;
-    if (parent->is(Kind::Cast) || parent->is(Kind::Conditional) ||
-        (parent->is(Kind::Binary) && isTable(parent)) || vectorMethod(parent) == "data")
-      return isRetained(parent, isInCallee);
-    if (parent->is(Kind::Lambda))
-      return true;
-    if (parent->is(Operator::AddressOf)) {
-      const auto transfer = asTransfer(withCasts(parent)->parent);
-      return transfer && transfer->source == withCasts(parent);
-    }
-    const std::optional<Receiver> receiver = receiverOf(value, values);
-    if (!receiver || parent->is(Kind::Launch))
-      return false;
-    const Decl *slot = receiver->slot;
-    const bool diesWithCall =
-        slot && (slot->kind == Decl::Kind::Parameter ||
-                 (isInCallee && slot->kind == Decl::Kind::Local && !slot->isStaticLocal));
-    if (!diesWithCall || (parent->is(Kind::Assign) && !(*parent)[0]->is(Kind::Ref)))
-      return true;
-    if (!visiting.insert(slot).second)
-      return false;
-    const bool result =
-        llvm::any_of(slot->uses, [&](const Node *use) { return isRetained(use, true); });
-    visiting.erase(slot);
-    return result;
+  Functions fillersOf(llvm::ArrayRef<Fill> all) const {
+    std::vector<const Decl *> functions;
+    for (const Fill &fill : all)
+      if (!creationOf(fill.target, fill.at, reading, context) && !isOwnLocal(fill.target, fill.at))
+        functions.push_back(fill.at->function);
+    return functions.empty() ? Functions() : context.calls.reaching(functions);
   }
 
-  /// The mention as the table that the place names, or as a record that holds it; else null.
-  static const Node *asTable(const Node *use, const std::string &key) {
-    for (const Node *node = use; node; node = node->parent) {
-      if (keyOf(node) == key)
-        return node;
-      const Node *parent = node->parent;
-      const bool selects = parent->is(Kind::Member) || parent->is(Operator::Dereference) ||
-                           (parent->is(Kind::Subscript) && (*parent)[0] == node);
-      if (!selects)
-        return node->type->kind == Type::Kind::Record &&
-                       llvm::StringRef(key).starts_with(keyOf(node))
-                   ? node
-                   : nullptr;
+  /// The memory that holds the table's address.
+  Cells holderOf(const Place &place) const {
+    return place.throughPointer ? context.pointsTo.targetsOf(place.base)
+                                : context.pointsTo.cellsOf(place.base);
+  }
+
+  Cells tablesAt(const Place &place) const {
+    const bool isItsOwnTable = !place.throughPointer && isArray(place.base->type);
+    return isItsOwnTable ? holderOf(place) : context.pointsTo.contentOf(holderOf(place));
+  }
+
+  std::vector<const Fill *> fillsOf(const Place &place) const {
+    llvm::SetVector<const Fill *> found;
+    for (const Cell table : context.pointsTo.overlapping(tablesAt(place)))
+      found.insert_range(fillsByTable.lookup(table));
+    found.remove_if([](const Fill *fill) { return fill->emptiesAll; });
+    return {found.begin(), found.end()};
+  }
+
+  bool runsOnceAmongFills(const Fill &fill) const {
+    return fillsOf(fill.target).size() <= 1 && runsOnce(fill.at, context);
+  }
+
+  /// The count has one value whenever the fill runs on one table.
+  bool hasOneCount(const Fill &fill) const {
+    if (fill.rows->unknowns.empty())
+      return true;
+    const Decl *root = rootOf(fill.target.base);
+    // `for (k = n; k > 0; k--) for (i = 0; i < k; i++) make(t[i]);`
+    if (root && root->kind == Decl::Kind::Local && !root->isStaticLocal)
+      return context.effects.isSameOnEachRun(fill.count, fill.at);
+    // Each call of a helper may pass another count.
+    return values.datedKeyOf(fill.count) == keyOf(fill.count) &&
+           !findIn(fill.count, [](const Node *node) {
+             return node->is(Kind::Ref) && node->decl->function && !node->constant;
+           });
+  }
+
+  bool replacesAll(const Fill &fill) const {
+    if (fill.emptiesAll)
+      return true;
+    if (!fill.rows || !fill.count)
+      return false;
+    const Operation *creation = creationOf(fill.target, fill.at, reading, context);
+    if (creation && entriesOf(*creation, values) == fill.rows)
+      return true;
+    return hasOneCount(fill) && llvm::all_of(fillsOf(fill.target), [&](const Fill *other) {
+             return other->rows == fill.rows;
+           });
+  }
+
+  /// A new table, or a record with one, that nothing else holds.
+  bool isFresh(const Node *value) {
+    value = withoutCasts(value);
+    if (value->isAny(Kind::Null, Kind::Empty) || asAllocation(value) ||
+        !retention.holdsTable(value->type))
+      return true;
+    // What a constructor stores shows as a touch of the member.
+    if (value->is(Kind::Construct) && value->decl->body)
+      return true;
+    if (value->isAny(Kind::Construct, Kind::InitList))
+      return llvm::all_of(value->children, [&](const Node *part) { return isFresh(part); });
+    const Decl *factory = value->is(Kind::Call) ? value->decl : nullptr;
+    if (!factory || !factory->body || factory->isVirtual)
+      return false;
+    if (const auto [entry, isNew] = factories.try_emplace(factory, false); !isNew)
+      return entry->second;
+    const bool result = llvm::all_of(values.of(factory).values, [&](const Node *returned) {
+      if (!isOwnLocal({returned}, returned))
+        return isFresh(returned);
+      return !findCopy({returned}, returned->parent, 0);
+    });
+    return factories[factory] = result;
+  }
+
+  /// Whether the touch copies the table out of its variable, or another one in.
+  bool isCopy(const Touch &touch) {
+    const Node *at = touch.at;
+    // `for (Grid g : grids)`
+    if (at->is(Kind::Declare) && touch.isIndirect)
+      return retention.holdsTable(at->decl->type);
+    if (at->is(Kind::Declare))
+      return at->value() && at->decl->type->kind != Type::Kind::Reference && !isFresh(at->value());
+    if (at->is(Kind::Assign))
+      return !reading.claimed.contains(at) && at->is(Operator::Store) && !isFresh(at->rhs());
+    if (!touch.isIndirect)
+      return retention.isRetained(touch.through);
+    if (!at->isAny(Kind::Call, Kind::Construct))
+      return false;
+    // `cudaMemcpy(d_g, &g, ...)`, `std::swap(a, b)`, `list.push_back(g)`
+    const Type *type = withoutCasts(touch.through)->type;
+    const bool isHolder = retention.holdsTable(type) ||
+                          (type && retention.holdsTable(type->element)) ||
+                          (type && type->element && type->element->kind == Type::Kind::Void);
+    if (!isHolder || !hasRole(at, Role::Copies | Role::Unknown))
+      return false;
+    if (!vectorMethod(at).empty() || at->is(Kind::Construct))
+      return llvm::any_of(argumentsOf(at),
+                          [&](const Node *argument) { return !isFresh(argument); });
+    // An operation on the entries of an array, such as `T *t[n]`, which is its own holder.
+    return !reading.claimed.contains(at) || depthOf(type) > reading.rank ||
+           hasRole(at, Role::NamesSymbol);
+  }
+
+  /// Every node of the program that copies the place's table.
+  std::vector<const Node *> copiesOf(const Place &place) {
+    std::vector<const Node *> copies;
+    // An array has no address to read: `T **p = t;`
+    if (const Decl *array = place.variable(); array && isArray(array->type)) {
+      llvm::copy_if(array->uses, std::back_inserter(copies),
+                    [&](const Node *use) { return retention.isRetained(use); });
+      return copies;
     }
+    for (const Touch *touch : context.pointsTo.touchesOf(holderOf(place)))
+      if (!areOtherElements(touch->through, place.base) && isCopy(*touch))
+        copies.push_back(touch->isIndirect || touch->writes ? touch->at : touch->through);
+    return copies;
+  }
+
+  /// `fill(a); fill(b);` runs one fill twice, but each time for the table that is passed.
+  bool mayBeGivenTable(const Fill &other, const Place &place, const Node *since,
+                       const Node *at) const {
+    if (other.at->function == at->function || !wholeParameterOf(other.target))
+      return true;
+    const PointsTo &pointsTo = context.pointsTo;
+    const Cells tables = pointsTo.overlapping(tablesAt(place));
+    const Functions &fillers = context.calls.reaching(other.at->function);
+    return llvm::any_of(context.flow.between(since, at), [&](const Node *call) {
+      if (!context.calls.mayLeadTo(call, fillers))
+        return false;
+      return call->decl != other.at->function ||
+             llvm::any_of(argumentsOf(call), [&](const Node *argument) {
+               return tables.intersects(pointsTo.reachableFrom(pointsTo.targetsOf(argument)));
+             });
+    });
+  }
+
+  /// A copy that is taken after `since` and can still be there at `at`.
+  const Node *findCopyBetween(const Place &place, const Node *since, const Node *at) {
+    history.mayHaveRows =
+        history.mayHaveRows || llvm::any_of(fillsOf(place), [&](const Fill *other) {
+          return mayRunBetween(other->at, since, at, context) &&
+                 mayBeGivenTable(*other, place, since, at);
+        });
+    for (const Node *copy : copiesOf(place))
+      if (copy != since && mayRunBetween(copy, since, at, context))
+        return copy;
     return nullptr;
   }
 
-  /// A copy of the table that is taken after `since` and can still be there at `at`.
-  const Node *copyBetween(const Place &place, const Node *since, const Node *at) {
-    const Node *last = at;
-    for (const Node *loop = enclosingLoop(at); loop && !(since && isWithin(since, loop));
-         loop = enclosingLoop(loop))
-      last = loop;
-    const auto isBetween = [&](const Node *node) {
-      return node->function == at->function && (!since || precedes(since, node)) &&
-             (last == at ? precedes(node, at) : node->order <= last->lastOrder);
-    };
-    const std::string key = place.key();
-    mayHaveRows |= llvm::any_of(fills, [&](const Fill &other) {
-      return other.at != at && !other.emptiesAll && isBetween(other.at) &&
-             other.target.key() == key;
-    });
-    for (const Decl *decl : {rootOf(place.base), namedBy(place.base)})
-      for (const Node *use : decl ? llvm::ArrayRef(decl->uses) : llvm::ArrayRef<const Node *>()) {
-        const Node *table = isBetween(use) ? asTable(use, key) : nullptr;
-        if (table && isRetained(table, false))
-          return table;
-        const auto receiver = table ? receiverOf(table, values) : std::nullopt;
-        mayHaveRows |= receiver && !table->parent->is(Kind::Launch) && !isWithin(table, at) &&
-                       mayFill(table->parent->decl);
-        // Another variable's table, stored here.
-        if (table && isTable(table) && accessOf(table) == Access::Assign &&
-            !isFresh((*table->parent)[1]))
-          return table;
-      }
-    const Decl *slot = slotOf(place.base);
-    llvm::DenseSet<const Decl *> seen;
-    if (!slot || (slot->kind != Decl::Kind::Field && slot->kind != Decl::Kind::Global))
-      return nullptr;
-    return findIn(at->function->body, [&](const Node *node) {
-      return isBetween(node) && copyReachedFrom(node, slot, seen);
-    });
+  Place passedFor(const Place &place, const Node *argument) const {
+    const bool isDereferenced = place.throughPointer || place.base->is(Operator::Dereference);
+    return isDereferenced ? placeAt(argument, reading.rank, values)
+                          : placeOf(argument, reading.rank, values);
   }
 
-  /// Whether a call of the function can lead to a fill, or store another table.
-  bool mayFill(const Decl *callee) const {
-    llvm::SmallSetVector<const Decl *, 8> reached;
-    reached.insert(callee);
-    for (std::size_t next = 0; next < reached.size(); ++next) {
-      const Decl *function = reached[next];
-      if (!function || function->kind != Decl::Kind::Function || !function->body ||
-          function->isVirtual ||
-          llvm::any_of(fills, [&](const Fill &fill) { return fill.at->function == function; }) ||
-          findIn(function->body, [&](const Node *node) {
-            if ((node->is(Kind::Call) || node->is(Kind::Construct)) &&
-                !(node->decl && node->decl->isLibrary))
-              reached.insert(node->decl);
-            return isTable(node) && accessOf(node) != Access::Read &&
-                   !asAllocation(withCasts(node->parent)->parent) &&
-                   !(accessOf(node) == Access::Assign &&
-                     asAllocation(withoutCasts((*node->parent)[1])));
-          }))
-        return true;
-    }
-    return false;
+  /// Finds the parameters that become references ahead of the questions that depend on them.
+  void addByReference(const Place &place, const Node *at, unsigned depth) {
+    const Decl *parameter = wholeParameterOf(place);
+    if (!parameter || depth == deepestCaller || creationOf(place, at, reading, context) ||
+        !retention.byReference.insert(parameter).second)
+      return;
+    for (const Node *call : parameter->function->uses)
+      if (const Node *argument = argumentFor(call, parameter))
+        addByReference(passedFor(place, argument), call, depth + 1);
   }
 
-  /// A new table that nothing else holds.
-  bool isFresh(const Node *value) {
-    value = withoutCasts(value);
-    if (value->is(Kind::Null) || asAllocation(value))
-      return true;
-    const Decl *factory = value->is(Kind::Call) ? value->decl : nullptr;
-    if (!factory || !factory->body || !visiting.insert(factory).second)
-      return false;
-    const bool result = llvm::all_of(values.of(factory).values, [&](const Node *returned) {
-      const Decl *local = returned->is(Kind::Ref) ? returned->decl : nullptr;
-      if (!local || local->kind != Decl::Kind::Local || local->isStaticLocal)
-        return isFresh(returned);
-      return !sharer({returned}, returned->parent, 0);
-    });
-    visiting.erase(factory);
-    return result;
-  }
-
-  const Node *sharerInCallers(const Place &place, const Decl *parameter, unsigned depth) {
-    constexpr unsigned deepestCaller = 8;
-    const Decl *function = parameter->function;
-    for (const Node *call : function->uses) {
+  const Node *findCopyInCallers(const Place &place, const Decl *parameter, unsigned depth) {
+    for (const Node *call : parameter->function->uses) {
       const Node *argument = argumentFor(call, parameter);
       if (!argument || call->is(Kind::Launch) || depth == deepestCaller)
         return call;
-      const bool isDereferenced = place.throughPointer || place.base->is(Operator::Dereference);
-      const unsigned rank = plan.reading.rank;
-      const Place passed =
-          isDereferenced ? placeAt(argument, rank, values) : placeOf(argument, rank, values);
-      const bool isVariable = passed.throughPointer || namedBy(passed.base) ||
-                              passed.base->is(Operator::Dereference) ||
-                              passed.base->is(Kind::Subscript);
-      if (!passed.subscripts.empty() || !isVariable)
+      // `fill(make(n))` and `fill(t + 1)` have no variable to refer to.
+      const Place passed = passedFor(place, argument);
+      if (!passed.subscripts.empty() ||
+          !(passed.throughPointer ||
+            passed.base->isAny(Kind::Ref, Kind::Member, Kind::Subscript, Operator::Dereference)))
         return call;
-      if (const Node *copy = sharer(passed, call, depth + 1))
+      // `fill(a, a)`
+      for (const Node *other : argumentsOf(call))
+        if (other != argument && isTable(other) && keyOf(other) == passed.key())
+          return other;
+      if (const Node *copy = findCopy(passed, call, depth + 1))
         return copy;
     }
     return nullptr;
   }
 
   /// Without a creation in sight, no copy of the variable may be taken anywhere.
-  const Node *sharerAnywhere(const Decl *slot) {
-    mayHaveRows |= llvm::count_if(fills, [&](const Fill &other) {
-                     return !other.emptiesAll && slotOf(other.target.base) == slot;
-                   }) > 1;
+  const Node *findCopyAnywhere(const Place &place, const Decl *slot, const Node *at) {
+    history.mayHaveRows |= fillsOf(place).size() > 1 || !runsOnce(at, context);
     for (const Node *value : values.of(slot).values)
       if (!isFresh(value))
         return value;
-    for (const Node *use : slot->uses)
-      if (isRetained(use, false))
-        return use;
-    const Node *copy = nullptr;
-    walk(context.program, [&](const Node *node) {
-      if (copiesHolder(node, slot) && !node->parent->is(Kind::Return))
-        copy = node;
-    });
-    return copy;
+    // `Grid make() { Grid g; ...; return g; }` hands the only copy on.
+    for (const Node *copy : copiesOf(place))
+      if (!(copy->parent && copy->parent->is(Kind::Return) && !isTable(copy) &&
+            isOwnLocal({copy}, copy)))
+        return copy;
+    return nullptr;
   }
 
-  /// Whether the node makes a lasting copy of a record that contains the field.
-  bool copiesHolder(const Node *node, const Decl *field) {
-    if (field->kind != Decl::Kind::Field || !node->type)
-      return false;
-    if (const auto transfer = asTransfer(node); transfer && transfer->source) {
-      const Type *source = withoutCasts(transfer->source)->type;
-      return holdsField(source->element ? source->element : source, field, false);
-    }
-    if (node->is(Kind::Call) || node->is(Kind::Construct) || node->is(Kind::InitList) ||
-        !holdsField(node->type, field, false))
-      return false;
-    const auto receiver = receiverOf(node, values);
-    return receiver ? receiver->type->kind != Type::Kind::Reference && isRetained(node, false)
-                    : !vectorMethod(node->parent).empty() && (*node->parent)[0] != node;
-  }
-
-  /// A copy of a global or a field that the node takes, or any function that it leads to.
-  const Node *copyReachedFrom(const Node *node, const Decl *slot,
-                              llvm::DenseSet<const Decl *> &seen) {
-    if (copiesHolder(node, slot))
-      return node;
-    const bool isCall = node->is(Kind::Call) || node->is(Kind::Construct);
-    if (!isCall || !node->decl || !node->decl->body || !seen.insert(node->decl).second)
-      return nullptr;
-    return findIn(node->decl->body, [&](const Node *inner) {
-      return (inner->decl == slot && !inner->is(Kind::Declare) && isRetained(inner, false)) ||
-             copyReachedFrom(inner, slot, seen);
-    });
-  }
-
-  /// `for (auto each : arrays)`, and any variable that runs over `{a, b}`.
-  bool isCopyInRangeFor(const Decl *variable) const {
-    const Node *loop = variable ? values.rangeForOf(variable) : nullptr;
-    return loop &&
-           (variable->type->kind != Type::Kind::Reference || (*loop)[1]->is(Kind::InitList));
+  static bool isOwnLocal(const Place &place, const Node *at) {
+    const Decl *local = place.base->is(Kind::Ref) ? place.variable() : nullptr;
+    return local && local->kind == Decl::Kind::Local && !local->isStaticLocal &&
+           local->type->kind != Type::Kind::Reference && local->function == at->function;
   }
 
   /// The node at which another variable gets the place's table, if there is one.
-  const Node *sharer(const Place &place, const Node *at, unsigned depth) {
+  const Node *findCopy(const Place &place, const Node *at, unsigned depth) {
+    if (const Operation *creation = creationOf(place, at, reading, context))
+      return findCopyBetween(place, creation->node, at);
     const Decl *root = rootOf(place.base);
-    const bool isParameter = root && root->kind == Decl::Kind::Parameter;
-    const bool isWholeRoot = place.base->is(Kind::Ref) || (place.base->is(Operator::Dereference) &&
-                                                           (*place.base)[0]->is(Kind::Ref));
-    if (isCopyInRangeFor(root) && !creationOf(place, at, plan.reading))
-      return values.declarationOf(root);
-    if (const Operation *creation = creationOf(place, at, plan.reading))
-      return copyBetween(place, creation->node, at);
-    const bool isOwnLocal = root && root->kind == Decl::Kind::Local && !root->isStaticLocal &&
-                            root->type->kind != Type::Kind::Reference && place.variable() == root &&
-                            root->function == at->function;
-    if (isOwnLocal) {
+    // `for (auto each : arrays)`, and any variable that runs over `{a, b}`.
+    if (const Node *loop = root ? values.rangeForOf(root) : nullptr;
+        loop &&
+        (root->type->kind != Type::Kind::Reference || loop->container()->is(Kind::InitList)))
+      return loop->variable();
+    if (isOwnLocal(place, at)) {
       const Node *declaration = values.declarationOf(root);
-      if (!declaration->children.empty() && !isFresh((*declaration)[0]))
-        return (*declaration)[0];
-      return copyBetween(place, declaration, at);
+      if (declaration->value() && !isFresh(declaration->value()))
+        return declaration->value();
+      return findCopyBetween(place, declaration, at);
     }
-    if (isParameter && isWholeRoot) {
-      if (root->function != at->function || runsOnDevice(root->function))
+    if (const Decl *parameter = wholeParameterOf(place)) {
+      if (parameter->function != at->function || runsOnDevice(parameter->function))
         return at;
-      if (place.variable() == root && root->type->kind != Type::Kind::Reference) {
-        if (!llvm::is_contained(plan.byReference, root))
-          plan.byReference.push_back(root);
-      }
-      const Node *copy = copyBetween(place, nullptr, at);
-      return copy ? copy : sharerInCallers(place, root, depth);
+      if (place.variable() == parameter && parameter->type->kind != Type::Kind::Reference)
+        history.parameters.push_back(parameter);
+      if (const Node *copy = findCopyBetween(place, nullptr, at))
+        return copy;
+      return askedOfCallers.insert(parameter).second ? findCopyInCallers(place, parameter, depth)
+                                                     : nullptr;
     }
     // A member of a record that was passed by value is a copy itself.
-    if (isParameter && root->type->kind == Type::Kind::Record)
+    if (root && root->kind == Decl::Kind::Parameter && root->type->kind == Type::Kind::Record)
       return place.base;
     const Decl *slot = slotOf(place.base);
-    return slot && slot->kind != Decl::Kind::Function ? sharerAnywhere(slot) : at;
+    return slot && slot->kind != Decl::Kind::Function ? findCopyAnywhere(place, slot, at) : at;
   }
 
-  llvm::ArrayRef<Fill> fills;
-  FamilyPlan &plan;
+  const Reading &reading;
   const Context &context;
   const Values &values;
-  llvm::DenseSet<const Decl *> visiting;
-  bool mayHaveRows = false;
+  Retention retention;
+  llvm::DenseMap<Cell, std::vector<const Fill *>> fillsByTable;
+  llvm::DenseMap<const Decl *, bool> factories;
+  History history;
+  /// For the fill in hand, so that each function's callers are asked once.
+  llvm::DenseSet<const Decl *> askedOfCallers;
 };
 
 } // namespace
 
-MaybeBlocker checkSharing(llvm::ArrayRef<Fill> fills, FamilyPlan &plan, const Context &context) {
-  Sharing sharing(fills, plan, context);
+Fill fillBy(const Block &block, const Values &values) {
+  const Extent &end = block.nest.loops.front().end;
+  if (!block.nest.startsAtZero() || end.atMost)
+    return {block.target, block.nest.outermost};
+  return {block.target, block.nest.outermost, sizeOf(end, values), end.node};
+}
+
+std::vector<History> historiesOf(llvm::ArrayRef<Fill> fills, const Reading &reading,
+                                 const Context &context) {
+  Historian historian(fills, reading, context);
+  std::vector<History> histories;
   for (const Fill &fill : fills)
-    if (MaybeBlocker blocker = sharing.check(fill))
-      return blocker;
-  // A parameter that is set again must not pass that on to the caller.
-  for (const Decl *parameter : plan.byReference)
-    if (context.values.of(parameter).isWritten)
-      return Blocker{Reason::SharedTable, parameter->where};
-  return std::nullopt;
+    histories.push_back(historian.of(fill));
+  return histories;
 }
 
 } // namespace flatten::plan

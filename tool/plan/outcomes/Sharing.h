@@ -1,5 +1,5 @@
 // A table was shared by all who held its address; a view is a value. Giving a variable its rows is
-// therefore right only while no other variable holds the same table.
+// therefore right only while no other variable holds the same table, and only if no old row stays.
 #pragma once
 
 #include "plan/Plan.h"
@@ -10,11 +10,24 @@ namespace flatten::plan {
 struct Fill {
   Place target;
   const Node *at = nullptr;
-  std::optional<Size> rows; ///< If they are counted from 0.
+  std::optional<Size> rows;    ///< If they are counted from 0.
+  const Node *count = nullptr; ///< What that is computed from.
   bool emptiesAll = false;
 };
 
-/// Checks every fill, and adds the parameters that must become references to the plan.
-MaybeBlocker checkSharing(llvm::ArrayRef<Fill> fills, FamilyPlan &plan, const Context &context);
+Fill fillBy(const Block &block, const Values &values);
+
+/// What can have happened to a table between its creation and a fill.
+struct History {
+  const Node *copy = nullptr; ///< Where another variable gets the table.
+  bool mayHaveRows = false;
+  bool keepsOldRows = false; ///< Some may lie beyond those that the fill replaces.
+  /// The parameters through which the fill reaches a caller's table.
+  std::vector<const Decl *> parameters;
+};
+
+/// One for each fill.
+std::vector<History> historiesOf(llvm::ArrayRef<Fill> fills, const Reading &reading,
+                                 const Context &context);
 
 } // namespace flatten::plan

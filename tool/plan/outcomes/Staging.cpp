@@ -2,7 +2,6 @@
 #include "analysis/Levels.h"
 #include "facts/Tokens.h"
 #include "plan/outcomes/Outcomes.h"
-#include "plan/uses/InactiveCode.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -11,8 +10,8 @@ namespace {
 
 class Staging {
 public:
-  Staging(FamilyPlan &plan, const InactiveCode &inactive, const Context &context)
-      : plan(plan), inactive(inactive), values(context.values) {}
+  Staging(FamilyPlan &plan, const Context &context)
+      : plan(plan), context(context), values(context.values) {}
 
   /// `d = t`, where t was made for d alone.
   bool isUpload(const Rebinding &copy) const {
@@ -23,25 +22,15 @@ public:
       return false;
     const Decl *root = rootOf(copy.target.base);
     const bool isLocal = isPlainLocal(root) && copy.target.variable() == root;
-    // The target gets its rows earlier than it did, so nothing may look at it meanwhile.
-    const bool isSeenEarly = findIn(scopeOf(staging), [&](const Node *node) {
-      return precedes(node, at) && node->type && !node->is(Kind::Cast) && !isGone(node) &&
-             !isUnevaluated(node) && keyOf(node) == copy.target.key();
-    });
-    const bool isSeenByCallee = !isLocal && findIn(scopeOf(staging), [&](const Node *node) {
-      return precedes(node, at) &&
-             (node->is(Kind::Call) || node->is(Kind::Construct) || node->is(Kind::Launch)) &&
-             !(node->decl && node->decl->isLibrary) && !isErrorHandler(node) &&
-             !isOnErrorPath(node, nullptr) && !isPure(node);
-    });
-    if (isSeenEarly || isSeenByCallee)
+    if (isSeenEarly(copy.target, staging, at))
       return false;
     if (isLocal)
       return !isReassigned(root) &&
              (isDeclaredBefore(root, staging) || canDeclareEarlier(root, staging));
     // Others may change a member or a global later on, or what leads to it.
-    const bool isUsedLater = llvm::any_of(
-        staging->uses, [&](const Node *use) { return precedes(at, use) && !isGone(use); });
+    const bool isUsedLater = llvm::any_of(staging->uses, [&](const Node *use) {
+      return context.flow.precedesInTurn(at, use) && !isGone(use);
+    });
     const bool isDirect =
         copy.target.base->is(Kind::Ref) ||
         (copy.target.base->is(Kind::Member) && (*copy.target.base)[0]->is(Kind::Ref)) ||
@@ -68,6 +57,33 @@ public:
   }
 
 private:
+  /// The target gets its rows earlier than it did. Whether anything can tell, or can skip the copy.
+  bool isSeenEarly(const Place &target, const Decl *staging, const Node *at) const {
+    const Node *declaration = values.declarationOf(staging);
+    if (!context.flow.runsOnceAfter(declaration, at))
+      return true;
+    const Cells variable =
+        context.pointsTo.overlapping(target.throughPointer ? context.pointsTo.targetsOf(target.base)
+                                                           : context.pointsTo.cellsOf(target.base));
+    const std::string key = target.key();
+    const bool isLocal = target.base->is(Kind::Ref) && isPlainLocal(target.variable());
+    return context.flow.search(declaration, Direction::After, [&](const Node *node) {
+      if (node == at || isOnErrorPath(node))
+        return ControlFlow::Verdict::Stop;
+      // A local that dies unseen may as well have had the rows.
+      if (!node->parent)
+        return isLocal ? ControlFlow::Verdict::Stop : ControlFlow::Verdict::Found;
+      const Effects::Summary effects = context.effects.at(node);
+      const bool touchesIt = effects.reads.intersects(variable) ||
+                             (effects.writes.intersects(variable) && !node->is(Kind::Declare));
+      const bool namesIt = node->decl && node->decl == namedBy(target.base) &&
+                           !node->is(Kind::Declare) && keyOf(node) == key;
+      return (touchesIt || namesIt) && !isWithin(node, at) && !isGone(node) && !isUnevaluated(node)
+                 ? ControlFlow::Verdict::Found
+                 : ControlFlow::Verdict::GoOn;
+    });
+  }
+
   const Node *scopeOf(const Decl *local) const {
     return statementOf(values.declarationOf(local))->parent;
   }
@@ -109,7 +125,7 @@ private:
   bool isPlainLocal(const Decl *decl) const {
     return decl && decl->kind == Decl::Kind::Local && !decl->isStaticLocal &&
            decl->type->kind != Type::Kind::Reference && depthOf(decl->type) == plan.reading.rank &&
-           !inactive.mayUse(decl) && !isReassigned(decl) &&
+           !context.directives.mayUse(decl) && !isReassigned(decl) &&
            llvm::all_of(decl->uses, [&](const Node *use) {
              return use->function == decl->function && (use->range || isGone(use));
            });
@@ -136,7 +152,9 @@ private:
     const Node *declaration = values.declarationOf(variable);
     if (variable->kind != Decl::Kind::Local)
       return true;
-    const auto isLater = [&](const Node *use) { return precedes(declaration, use) || isGone(use); };
+    const auto isLater = [&](const Node *use) {
+      return context.flow.precedesInTurn(declaration, use) || isGone(use);
+    };
     return variable->function == staging->function && scopeOf(variable) == scopeOf(staging) &&
            llvm::all_of(staging->uses, isLater) && !isShadowed(variable, staging);
   }
@@ -154,14 +172,14 @@ private:
   }
 
   FamilyPlan &plan;
-  const InactiveCode &inactive;
+  const Context &context;
   const Values &values;
 };
 
 } // namespace
 
-void mergeStagingTables(FamilyPlan &plan, const InactiveCode &inactive, const Context &context) {
-  const Staging staging(plan, inactive, context);
+void mergeStagingTables(FamilyPlan &plan, const Context &context) {
+  const Staging staging(plan, context);
   for (const Rebinding &copy : plan.rebindings) {
     if (!copy.source.base || copy.toSymbol || !copy.source.subscripts.empty() ||
         copy.target.depth() != plan.reading.rank || !plan.lateUploads.empty())

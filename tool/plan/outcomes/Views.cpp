@@ -7,6 +7,7 @@
 #include "plan/outcomes/Sharing.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringSet.h>
 
 namespace flatten::plan {
 namespace {
@@ -22,7 +23,7 @@ bool looksRectangular(const Width &width, const Program &program) {
   return llvm::any_of(width.factors, isRowLength) && findIn(program, [](const Node *node) {
            return isRowLength(node) && !node->is(Kind::Cast) &&
                   (vectorMethod((*node)[0]) == "front" ||
-                   (*node)[0]->children.back()->constant == 0);
+                   node->object()->children.back()->constant == 0);
          });
 }
 
@@ -84,12 +85,63 @@ public:
       return blocker;
     if (MaybeBlocker blocker = settleNullTests(fills, plan, context))
       return blocker;
-    return checkSharing(fills, plan, context);
+    if (MaybeBlocker blocker = checkComparisons())
+      return blocker;
+    return checkSharing();
   }
 
 private:
   static Blocker blocked(Reason reason, const Operation &operation) {
     return {reason, operation.node->location};
+  }
+
+  MaybeBlocker checkSharing() {
+    for (const auto &[fill, history] : llvm::zip(fills, historiesOf(fills, reading, context))) {
+      if (history.copy)
+        return Blocker{Reason::SharedTable, history.copy->location};
+      const Operation *store = storesByLoop.lookup(fill.at);
+      if (history.keepsOldRows ||
+          (history.mayHaveRows && store && readsOtherRows(fill.at, *store, reading, context)))
+        return Blocker{Reason::PartlyRefilled, fill.at->location};
+      for (const Decl *parameter : history.parameters) {
+        // A parameter that is set again must not pass that on to the caller.
+        if (values.of(parameter).isWritten)
+          return Blocker{Reason::SharedTable, parameter->where};
+        if (!llvm::is_contained(plan.byReference, parameter))
+          plan.byReference.push_back(parameter);
+      }
+    }
+    return std::nullopt;
+  }
+
+  /// Views are equal if their rows are, so no two tables that are compared may list the same.
+  MaybeBlocker checkComparisons() const {
+    if (reading.usage.comparisons.empty())
+      return std::nullopt;
+    const Node *first = reading.usage.comparisons.front();
+    Cells compared;
+    for (const Node *test : reading.usage.comparisons)
+      compared |= context.pointsTo.targetsOf(test->lhs()) | context.pointsTo.targetsOf(test->rhs());
+    llvm::StringSet<> sources;
+    for (const Rebinding &copy : plan.rebindings) {
+      if (!copy.address && (!copy.source.base || copy.source.base->is(Kind::Null)))
+        continue;
+      const Node *source = copy.address ? copy.address->base : copy.source.base;
+      const Node *at = copy.loop ? copy.loop : copy.node;
+      if (!context.pointsTo.targetsOf(copy.target.base).intersects(compared) &&
+          !copy.target.throughPointer)
+        continue;
+      // Each table that is compared has rows that were made for it alone.
+      const auto isOwnBlock = [&](const Block &block) {
+        return block.target.key() == copy.source.key() &&
+               context.flow.runsOnceAfter(block.nest.outermost, at);
+      };
+      if (copy.address || llvm::none_of(plan.blocks, isOwnBlock) ||
+          !sources.insert(keyOf(source)).second ||
+          context.pointsTo.targetsOf(source).intersects(compared))
+        return Blocker{Reason::TablesCompared, first->location};
+    }
+    return std::nullopt;
   }
 
   /// An error check that does more than check may print the text of the call.
@@ -104,13 +156,13 @@ private:
     done.insert(node);
     return checkRemovable(plan.removals.emplace_back(Removal{node, std::move(site)}));
   }
-  MaybeBlocker rebind(Rebinding rebinding, std::optional<Size> rows) {
+  MaybeBlocker rebind(Rebinding rebinding, std::optional<Size> rows, const Node *count) {
     done.insert(rebinding.node);
     // Emptying a vector concerns no other variable, and leaves no row behind.
     if (rebinding.target.depth() > 1 && !rebinding.toSymbol &&
         vectorMethod(rebinding.node) != "clear")
       fills.push_back({rebinding.target, rebinding.loop ? rebinding.loop : rebinding.node,
-                       std::move(rows),
+                       std::move(rows), count,
                        rebinding.loop && !rebinding.source.base && !rebinding.address &&
                            coversTable(rebinding)});
     return checkRemovable(plan.rebindings.emplace_back(std::move(rebinding)));
@@ -121,7 +173,7 @@ private:
     for (const Rebinding &step : plan.rebindings)
       for (const Block &block : plan.blocks)
         if (!step.followsLoop && step.target.key() == block.target.key() &&
-            precedes(block.operation.node, step.node))
+            context.flow.precedesInTurn(block.operation.node, step.node))
           return &step;
     return nullptr;
   }
@@ -129,9 +181,9 @@ private:
   /// The store that takes a table made in one turn of a loop on to a larger array.
   const Operation *nextHome(const Place &table, const Node *after) const {
     const auto found = llvm::find_if(reading.operations, [&](const Operation &other) {
-      return (other.is(Op::CopyTable) || other.is(Op::SetEntry)) && precedes(after, other.node) &&
-             enclosingLoop(other.node) == enclosingLoop(after) && enclosingLoop(after) &&
-             other.source.key() == table.key();
+      return (other.is(Op::CopyTable) || other.is(Op::SetEntry)) &&
+             other.source.key() == table.key() && context.flow.mayRepeat(after) &&
+             context.flow.runsOnceAfter(after, other.node);
     });
     return found == reading.operations.end() ? nullptr : &*found;
   }
@@ -182,9 +234,8 @@ private:
     done.insert(operation.node);
     plan.aliases.insert(plan.aliases.end(), plan.redirects.begin() + aliased, plan.redirects.end());
     aliased = std::ssize(plan.redirects);
-    fills.push_back({block.target, block.nest.outermost});
-    if (block.nest.startsAtZero())
-      fills.back().rows = sizeOf(block.nest.loops[0].end, values);
+    fills.push_back(fillBy(block, values));
+    storesByLoop[block.nest.outermost] = &operation;
     plan.blocks.push_back(std::move(block));
     return std::nullopt;
   }
@@ -207,7 +258,7 @@ private:
         return sizeOf(block.nest.loops[0].end, values) == sizeOf(mirror.counts[0], values);
       };
       const auto isLater = [&](const Block &block) {
-        return precedes(store.node, block.operation.node);
+        return context.flow.precedesInTurn(store.node, block.operation.node);
       };
       mirror.followsLoop = llvm::none_of(plan.blocks, isInLoop);
       const bool isKnown =
@@ -225,7 +276,7 @@ private:
       return std::nullopt;
     mirror.source = source.above(subscripts.size());
     return mirror.source.isInvariantIn(mirror.loop, context) &&
-                   !readsTableFirst(mirror.loop, store, reading)
+                   !readsTableFirst(mirror.loop, store, reading, context)
                ? std::optional(mirror)
                : std::nullopt;
   }
@@ -254,10 +305,13 @@ private:
       done.insert(first.node);
     for (const Removal &removal : plan.removals)
       done.insert(removal.node);
-    for (Rebinding &view : views) {
+    for (const Rebinding &view : views) {
+      if (view.loop && view.address)
+        storesByLoop[view.loop] = &operation;
       const auto rows =
           view.counts.empty() ? std::nullopt : std::optional(sizeOf(view.counts[0], values));
-      if (MaybeBlocker blocker = rebind(std::move(view), rows))
+      if (MaybeBlocker blocker =
+              rebind(view, rows, view.counts.empty() ? nullptr : view.counts[0].node))
         return blocker;
     }
     return std::nullopt;
@@ -271,7 +325,7 @@ private:
       fills.push_back({operation.target, operation.node});
       return std::nullopt;
     }
-    const bool mustBeNull = !getsRowsLater(operation, reading) ||
+    const bool mustBeNull = !getsRowsLater(operation, reading, context) ||
                             (operation.allocation && operation.allocation->isZeroed);
     const Decl *variable = operation.target.variable();
     if (operation.node->is(Kind::Declare) || operation.node->isMemberInitializer ||
@@ -307,7 +361,8 @@ private:
       Rebinding rebinding{{operation.node, siteOf(operation)}, operation.target, operation.source};
       const Decl *variable = operation.target.variable();
       rebinding.toSymbol = isDeviceVariable(variable);
-      return rebind(std::move(rebinding), entriesOf(operation, values));
+      return rebind(std::move(rebinding), entriesOf(operation, values),
+                    operation.transfer ? operation.transfer->bytes : nullptr);
     }
     case Op::MakeRow:
     case Op::SetEntry:
@@ -347,6 +402,7 @@ private:
   const Values &values;
   llvm::DenseSet<const Node *> done;
   std::vector<Fill> fills;
+  llvm::DenseMap<const Node *, const Operation *> storesByLoop;
   std::ptrdiff_t aliased = 0;
 };
 

@@ -1,5 +1,6 @@
 // A table or a first row that is copied as if all the numbers were in it.
 #include "analysis/Levels.h"
+#include "analysis/Order.h"
 #include "plan/copies/Copies.h"
 #include "plan/repairs/Repairs.h"
 #include "plan/repairs/Shapes.h"
@@ -90,12 +91,13 @@ std::vector<Run> runsOf(const Usage &usage, const Values &values) {
       if (end)
         runs.push_back({call, end, {transfer.bytes}, transfer.kind && !transfer.stream});
   }
-  constexpr std::size_t width = 4;
-  constexpr std::size_t height = 5;
-  for (const Node *call : usage.planeCopies)
-    for (const std::size_t end : {0, 2})
-      if (values.size({(*call)[end + 1]}) == values.size({(*call)[width]}))
-        runs.push_back({call, (*call)[end], {(*call)[end + 1], (*call)[height]}, true});
+  for (const Node *call : usage.planeCopies) {
+    const PlaneCopy copy = *asPlaneCopy(call);
+    for (const auto &[end, pitch] : {std::pair(copy.destination, copy.destinationPitch),
+                                     std::pair(copy.source, copy.sourcePitch)})
+      if (values.size({pitch}) == values.size({copy.width}))
+        runs.push_back({call, end, {pitch, copy.height}, true});
+  }
   return runs;
 }
 
@@ -159,8 +161,18 @@ void addFirstVectorCopy(const Run &run, FamilyPlan &family, const Values &values
   family.faults.push_back(firstRowFault(run, "it now copies every row", Outcome::Packed));
 }
 
-void addFirstRowCopy(const Run &run, FamilyPlan &family, const Values &values) {
+void addFirstRowCopy(const Run &run, FamilyPlan &family, const Context &context) {
+  const Values &values = context.values;
   if (!firstRowAt(run.end, family, values) || family.blocks.empty() || isForOneRow(run.call))
+    return;
+  // `in[0] = malloc(n * m)` may share its family with arrays whose rows are separate.
+  const auto isSeparateRow = [&](const Allocation &made) {
+    return llvm::any_of(family.blocks, [&](const Block &block) {
+      return block.operation.allocation->call == made.call;
+    });
+  };
+  if (!llvm::all_of(context.pointsTo.allocationsBehind(run.end), isSeparateRow) ||
+      !isSureToRun(run.call, context))
     return;
   const Size copied = values.size(run.bytes);
   const auto overruns = [&](const Block &block) {
@@ -234,7 +246,7 @@ void findFlatCopyFaults(FamilyPlan &family, const Plan &plan, const Families &fa
       if (operation.is(Op::CopyData))
         addTableCopy(operation, family, plan, families, context);
   for (const Run &run : runsOf(family.usage(), context.values)) {
-    addFirstRowCopy(run, family, context.values);
+    addFirstRowCopy(run, family, context);
     addFirstVectorCopy(run, family, context.values);
   }
 }

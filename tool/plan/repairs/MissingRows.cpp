@@ -1,5 +1,6 @@
 // Device tables that never get rows, and flat buffers that are used as tables.
 #include "analysis/Levels.h"
+#include "analysis/Order.h"
 #include "plan/outcomes/Adoption.h"
 #include "plan/outcomes/Rows.h"
 #include "plan/repairs/Repairs.h"
@@ -10,9 +11,12 @@
 namespace flatten::plan {
 namespace {
 
-bool hasNoRows(const Reading &reading) {
+bool hasNoRows(const Reading &reading, const Context &context) {
   return !reading.has(Op::MakeRow) && !reading.has(Op::SetEntry) && !reading.has(Op::CopyTable) &&
-         !reading.usage.noViews && !reading.usage.accesses.empty();
+         !reading.usage.noViews &&
+         llvm::any_of(reading.usage.accesses, [&](const ElementAccess &access) {
+           return isSureToRun(access.node, context);
+         });
 }
 
 /// Device rows in a staging table that is never uploaded.
@@ -123,7 +127,7 @@ private:
 
   void reshape(const Node *cast) {
     const Node *flat = withoutCasts(cast);
-    const std::vector<Allocation> allocations = allocationsBehind(flat, values);
+    const std::vector<Allocation> allocations = context.pointsTo.allocationsBehind(flat);
     const Decl *buffer = namedBy(flat);
     if (allocations.size() != 1 || allocations[0].space == Space::Host || !buffer ||
         !isSizedAsData(allocations[0].size, cast->type, values) ||
@@ -158,7 +162,7 @@ private:
 
 void findMissingRows(FamilyPlan &family, const Plan &plan, const Families &families,
                      const Context &context) {
-  if (hasNoRows(family.reading) && reachesKernel(family.family()))
+  if (hasNoRows(family.reading, context) && reachesKernel(family.family()))
     MissingRows(family, plan, families, context).find();
 }
 
@@ -168,7 +172,7 @@ std::vector<Families::Join> findMissingUploads(const Plan &plan, const Context &
   for (const FamilyPlan &family : plan.families) {
     const Reading &reading = family.reading;
     const bool isEmpty =
-        hasNoRows(reading) && reachesKernel(family.family()) && !reading.has(Op::CopyData);
+        hasNoRows(reading, context) && reachesKernel(family.family()) && !reading.has(Op::CopyData);
     for (const Operation &operation : reading.operations)
       if (operation.is(Op::MakeTable) && operation.target.variable() &&
           operation.target.subscripts.empty() && (isEmpty || isUnsent(family)))

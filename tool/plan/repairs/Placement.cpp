@@ -1,5 +1,6 @@
 // Tables and rows that are used on the side of the bus where they do not live.
 #include "analysis/Levels.h"
+#include "analysis/Order.h"
 #include "plan/outcomes/Rows.h"
 #include "plan/repairs/Repairs.h"
 
@@ -62,7 +63,8 @@ private:
     for (const ElementAccess &access : plan.usage().accesses)
       if (const auto receiver = receiverOf(access.node, context.values);
           (device ? isDeviceOnly(access.node->function) : !runsOnDevice(access.node->function)) &&
-          !(receiver && receiver->type->kind == Type::Kind::Reference))
+          !(receiver && receiver->type->kind == Type::Kind::Reference) &&
+          !isUnevaluated(access.node) && isSureToRun(access.node, context))
         return access.node;
     return nullptr;
   }
@@ -93,7 +95,7 @@ private:
                                      ? accessOf(use) == Access::Read
                                      : !runsOnDevice(use->function) && use->range &&
                                            accessOf(use) != Access::Assign &&
-                                           !libraryName(withCasts(use)->parent).ends_with("Symbol");
+                                           !hasRole(withCasts(use)->parent, Role::NamesSymbol);
                         }) &&
            llvm::all_of(reading.operations, [&](const Operation &other) {
              return other.target.variable() != variable || other.allocation ||
@@ -129,7 +131,7 @@ private:
   }
 
   bool isDeviceTable(const Place &place, const Node *at) const {
-    if (const Operation *creation = creationOf(place.whole(), at, reading))
+    if (const Operation *creation = creationOf(place.whole(), at, reading, context))
       return spaceOfTable(*creation) == Space::Device &&
              (!place.variable() || context.values.of(place.variable()).values.size() <= 1);
     const auto isHostTable = [](const Decl *slot) {
@@ -157,7 +159,8 @@ private:
       const bool isAddressOnly =
           entry->parent->is(Operator::AddressOf) && !asAllocation(withCasts(entry->parent)->parent);
       const Place place = placeOf(table, reading.rank, context.values);
-      if (!isAddressOnly && place.subscripts.empty() && isDeviceTable(place, entry))
+      if (!isAddressOnly && place.subscripts.empty() && isDeviceTable(place, entry) &&
+          isSureToRun(entry, context))
         return add("device-table-on-host", entry,
                    "host code uses " + quoted(entry) + ", but the table " + quoted(table) +
                        " is in device memory",
@@ -170,10 +173,10 @@ private:
       const Node *launch = withCasts(table)->parent;
       const Place place = placeOf(table, reading.rank, context.values);
       const Operation *creation =
-          launch->is(Kind::Launch) ? creationOf(place, launch, reading) : nullptr;
+          launch->is(Kind::Launch) ? creationOf(place, launch, reading, context) : nullptr;
       if (creation && spaceOfTable(*creation) == Space::Host && place.variable() &&
           accessBy(true) && context.values.of(place.variable()).values.size() <= 1 &&
-          !context.values.of(place.variable()).escapes)
+          !context.values.of(place.variable()).escapes && isSureToRun(launch, context))
         return add("host-table-in-kernel", table,
                    "the kernel gets " + quoted(table) +
                        ", a table of row pointers that is itself in host memory",
@@ -237,12 +240,6 @@ private:
   const Context &context;
 };
 
-bool waitsForDevice(const Node *node) {
-  const auto transfer = asTransfer(node);
-  return calls(node, {"cudaDeviceSynchronize", "cudaThreadSynchronize", "cudaStreamSynchronize"}) ||
-         (transfer && transfer->kind && !transfer->stream);
-}
-
 } // namespace
 
 std::string quoted(const Node *expression) {
@@ -280,12 +277,15 @@ void awaitLaunches(Plan &plan, const Context &context) {
   walk(context.program, [&](const Node *launch) {
     if (!launch->is(Kind::Launch) || runsOnDevice(launch->function))
       return;
-    const Node *next = findIn(launch->function->body, [&](const Node *node) {
-      return precedes(launch, node) && !isOnErrorPath(node, nullptr) &&
-             (waitsForDevice(node) || node->is(Kind::Subscript) ||
-              (node->is(Kind::Call) && !findIn(node, isCudaCall) && !isPure(node)));
+    // The arrays that become managed are not yet known as such, so any load may need the wait.
+    const Node *next = context.flow.search(launch, Direction::After, [&](const Node *node) {
+      if (certainWaitOf(node) != Wait::None || isOnErrorPath(node))
+        return ControlFlow::Verdict::Stop;
+      const bool looks = !node->parent || node->is(Kind::Subscript) ||
+                         (node->is(Kind::Call) && !findIn(node, isCudaCall) && !isPure(node));
+      return looks ? ControlFlow::Verdict::Found : ControlFlow::Verdict::GoOn;
     });
-    if (!next || !waitsForDevice(next))
+    if (next)
       plan.awaited.emplace_back(launch, &*repaired);
   });
 }

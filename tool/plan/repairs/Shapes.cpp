@@ -11,7 +11,8 @@
 namespace flatten::plan {
 namespace {
 
-bool isNameableAt(const Node *expression, const Node *at, const Values &values) {
+bool isNameableAt(const Node *expression, const Node *at, const Context &context) {
+  const Values &values = context.values;
   return expression->range && isPure(expression) && !findIn(expression, [&](const Node *node) {
            if (!node->is(Kind::Ref))
              return node->is(Kind::Subscript) ||
@@ -21,25 +22,27 @@ bool isNameableAt(const Node *expression, const Node *at, const Values &values) 
              return !node->constant && !values.soleValue(variable);
            const bool isInScope = variable->function == at->function &&
                                   (variable->kind == Decl::Kind::Parameter ||
-                                   dominates(values.declarationOf(variable), at));
+                                   (context.flow.dominates(values.declarationOf(variable), at) &&
+                                    isWithin(at, values.declarationOf(variable)->parent->parent)));
            return !isInScope || llvm::any_of(variable->uses, [&](const Node *use) {
              // What is read from the user once, ahead of both places, has one value at both.
              return accessOf(use) != Access::Read &&
-                    (values.of(variable).escapes || enclosingLoop(use) || !precedes(use, at) ||
-                     !precedes(use, expression));
+                    (values.of(variable).escapes || !context.flow.alwaysPrecedes(use, at) ||
+                     !context.flow.alwaysPrecedes(use, expression));
            });
          });
 }
 
 std::optional<Extent> nameAt(Extent extent, const Node *call, const Node *at,
-                             const Values &values) {
+                             const Context &context) {
+  const Values &values = context.values;
   if (!extent.node || extent.atMost || extent.isSizeOfNode)
     return std::nullopt;
   const Decl *named = namedBy(extent.node);
   if (call && named && named->kind == Decl::Kind::Parameter && named->function == call->decl &&
       !values.of(named).isWritten)
     extent.node = argumentFor(call, named);
-  if (isNameableAt(extent.node, at, values))
+  if (isNameableAt(extent.node, at, context))
     return extent;
   const auto known = values.exact(extent.node);
   return known && *known < INT32_MAX
@@ -48,7 +51,7 @@ std::optional<Extent> nameAt(Extent extent, const Node *call, const Node *at,
 }
 
 std::optional<Shape> shapeOfBlock(const Block &block, const Node *call, const Node *at,
-                                  const Values &values) {
+                                  const Context &context) {
   if (block.width.inBytes || block.width.variesWith || block.width.factors.size() != 1 ||
       !block.target.subscripts.empty())
     return std::nullopt;
@@ -57,7 +60,7 @@ std::optional<Shape> shapeOfBlock(const Block &block, const Node *call, const No
     shape.push_back(loop.end);
   shape.push_back({block.width.factors.front()});
   for (Extent &extent : shape) {
-    const std::optional<Extent> named = nameAt(extent, call, at, values);
+    const std::optional<Extent> named = nameAt(extent, call, at, context);
     if (!named)
       return std::nullopt;
     extent = *named;
@@ -155,7 +158,7 @@ std::optional<Shape> shapeOfHostArray(const Node *array, const FamilyPlan *host,
     const Node *call =
         variable ? makerOf(variable, block.operation.node->function, values) : nullptr;
     if (call || (variable && block.target.variable() == variable) || host->blocks.size() == 1)
-      return shapeOfBlock(block, call, at, values);
+      return shapeOfBlock(block, call, at, context);
   }
   return std::nullopt;
 }
@@ -177,7 +180,7 @@ std::vector<Shape> shapesOfSize(const Product &bytes, const Reading &reading, co
     std::vector<Size> sizes;
     int votes = 0;
     for (auto [position, factor] : llvm::enumerate(order)) {
-      const std::optional<Extent> extent = nameAt({factors[factor]}, nullptr, at, values);
+      const std::optional<Extent> extent = nameAt({factors[factor]}, nullptr, at, context);
       if (!extent)
         return {};
       shape.push_back(*extent);

@@ -12,23 +12,23 @@ namespace {
 constexpr std::int64_t largestCopy = std::int64_t{1} << 30;
 
 /// Whether kernels may run, and expect something of the host, while a host loop does.
-bool hasConcurrentKernels(const Program &program) {
-  return findIn(program, [](const Node *node) {
-    return libraryName(node).starts_with("cudaStreamCreate") ||
-           (node->is(Kind::Launch) && !withoutCasts((*node)[3])->is(Kind::Null)) ||
-           (runsOnDevice(node->function) &&
-            ((node->type && node->type->isVolatile) || libraryName(node).ends_with("_system")));
-  });
+bool hasConcurrentKernels(const Context &context) {
+  return context.effects.ofProgram().has(Role::MakesStream | Role::Fence | Role::Spawns) ||
+         findIn(context.program, [](const Node *node) {
+           return node->is(Kind::Launch) && !withoutCasts(node->stream())->is(Kind::Null);
+         });
 }
 
 /// The nest that takes the access to every element of a corner of the array, and does nothing
 /// through which the array could be seen.
-std::optional<Nest> nestOf(const ElementAccess &access, const Context &context) {
+std::optional<Nest> nestOf(const ElementAccess &access, const FamilyPlan &family,
+                           const Context &context) {
   const Node *statement = statementOf(access.node);
   for (const Node *node = access.node; node != statement; node = node->parent)
-    if (node->parent->is(Kind::Conditional) || node->parent->is(Operator::And) ||
-        node->parent->is(Operator::Or) || isStatement(node))
+    if (isStatement(node))
       return std::nullopt;
+  if (isConditionalIn(access.node, statement))
+    return std::nullopt;
   const std::optional<Nest> nest = nestFor(statement, access.place.subscripts, context);
   const Node *base = access.place.base;
   if (!nest || !nest->startsAtZero() || !base->is(Kind::Ref) || base->inMacro ||
@@ -37,17 +37,20 @@ std::optional<Nest> nestOf(const ElementAccess &access, const Context &context) 
       !nest->outermost->parent->is(Kind::Block) || nest->mayBeEmpty ||
       llvm::any_of(nest->loops, [](const CountedLoop &loop) { return loop.end.atMost != nullptr; }))
     return std::nullopt;
-  const bool callsOut = findIn(nest->outermost, [](const Node *node) {
-    return node->is(Kind::Launch) || node->is(Kind::Lambda) || node->is(Kind::Continue) ||
-           isCudaCall(node) ||
-           ((node->is(Kind::Call) || node->is(Kind::Construct)) &&
-            !(node->decl && node->decl->isLibrary));
-  });
+  const Cells rows = context.pointsTo.overlapping(family.usage().rows);
+  const bool callsOut = context.effects.of(nest->outermost).has(Role::Cuda | Role::Throws) ||
+                        !context.directives.mentionsIn(nest->outermost).empty() ||
+                        findIn(nest->outermost, [&](const Node *node) {
+                          const Effects::Summary callees = context.effects.ofCallees(node);
+                          return node->isAny(Kind::Lambda, Kind::Continue) ||
+                                 callees.reads.intersects(rows) || callees.writes.intersects(rows);
+                        });
   return callsOut ? std::nullopt : nest;
 }
 
 bool areIndependent(llvm::ArrayRef<HostSweep> sweeps, const FamilyPlan &family,
                     const Context &context) {
+  const Origins origins = originsOf(family, context);
   for (const HostSweep &sweep : sweeps) {
     const auto isElsewhere = [&](const Node *mention) {
       return isWithin(mention, sweep.nest.outermost) && depthOf(mention) == family.reading.rank &&
@@ -58,7 +61,7 @@ bool areIndependent(llvm::ArrayRef<HostSweep> sweeps, const FamilyPlan &family,
     const auto mayOverlap = [&](const HostSweep &other) {
       return &other != &sweep && isWithin(other.nest.outermost, sweep.nest.outermost) &&
              (sweep.writes || other.writes) &&
-             !areDistinct(sweep.mentions.front(), other.mentions.front(), family, context);
+             !origins.areDistinct(sweep.mentions.front(), other.mentions.front());
     };
     if (llvm::any_of(family.family().mentions, isElsewhere) || llvm::any_of(sweeps, mayOverlap))
       return false;
@@ -76,7 +79,7 @@ std::optional<std::vector<HostSweep>> findHostSweeps(const FamilyPlan &family,
     if (!access.node->function->onHost || access.node->function->isKernel || !loop ||
         !enclosingLoop(loop))
       continue;
-    const std::optional<Nest> nest = nestOf(access, context);
+    const std::optional<Nest> nest = nestOf(access, family, context);
     if (!nest)
       return std::nullopt;
     auto sweep = llvm::find_if(sweeps, [&](const HostSweep &known) {
@@ -92,9 +95,8 @@ std::optional<std::vector<HostSweep>> findHostSweeps(const FamilyPlan &family,
     sweep->reads |= accessOf(access.node) != Access::Assign;
   }
   const auto bytes = arrayBytes(family, context.values);
-  if (!sweeps.empty() &&
-      (!bytes || bytes->high > largestCopy || hasConcurrentKernels(context.program) ||
-       !areIndependent(sweeps, family, context)))
+  if (!sweeps.empty() && (!bytes || bytes->high > largestCopy || hasConcurrentKernels(context) ||
+                          !areIndependent(sweeps, family, context)))
     return std::nullopt;
   return sweeps;
 }

@@ -1,4 +1,6 @@
+#include "analysis/Lanes.h"
 #include "analysis/Levels.h"
+#include "analysis/Order.h"
 #include "plan/tuning/Tuning.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -13,40 +15,6 @@ constexpr std::int64_t smallForOneLaunch = std::int64_t{8} << 20;
 constexpr std::int64_t shortLoop = 32;
 constexpr double tripsPerLoop = 8;
 constexpr std::int64_t fewLanes = 4;
-
-/// Which expressions step by one from each thread of a warp to the next.
-class Lanes {
-public:
-  explicit Lanes(const Values &values) : values(values) {}
-
-  bool follows(const Node *node) {
-    node = withoutCasts(node);
-    if (node->is(Kind::Builtin))
-      return node->op == "threadIdx.x";
-    if (node->is(Kind::Binary) && node->op == "%")
-      return follows((*node)[0]);
-    const auto anyChild = [&] {
-      return llvm::any_of(node->children, [&](const Node *child) { return follows(child); });
-    };
-    if (node->is(Kind::Binary))
-      return (node->op == "+" || node->op == "-" || node->op == "&") && anyChild();
-    if (node->is(Kind::Conditional))
-      return follows((*node)[1]) || follows((*node)[2]);
-    if (node->is(Kind::Call) && (!node->decl || node->decl->isLibrary))
-      return isPure(node) && anyChild();
-    if (!node->is(Kind::Ref) && !node->is(Kind::Call) && !node->is(Kind::Member))
-      return node->is(Kind::Unary) && node->op != "*" && anyChild();
-    if (const auto [entry, isNew] = known.try_emplace(node->decl, false); !isNew)
-      return entry->second;
-    const bool result = llvm::any_of(values.of(node->decl).values,
-                                     [&](const Node *value) { return follows(value); });
-    return known[node->decl] = result;
-  }
-
-private:
-  const Values &values;
-  llvm::DenseMap<const Decl *, bool> known;
-};
 
 double weightOf(const Node *access) {
   double weight = 1;
@@ -65,13 +33,6 @@ bool hasNarrowBlocks(const Decl *kernel, const Values &values) {
     const auto width = shape ? values.bounds(shape) : std::nullopt;
     return width && width->high < fewLanes;
   });
-}
-
-bool isRepeated(const Decl *function, unsigned callersLeft = 4) {
-  return callersLeft > 0 && llvm::any_of(function->uses, [&](const Node *call) {
-           return enclosingLoop(call) ||
-                  (call->function && isRepeated(call->function, callersLeft - 1));
-         });
 }
 
 /// A thread that stores along its row waits for each store before its next load, unless nvcc knows
@@ -158,7 +119,7 @@ void chooseLayout(FamilyPlan &family, const Plan &plan, const Context &context) 
 
     storesAlongRows |=
         access.writes && walksRow && needsItsCacheLine(access, family, plan, context);
-    isRepeatedOnDevice |= isRepeated(function);
+    isRepeatedOnDevice = isRepeatedOnDevice || isInSomeLoop(function->body, context);
   }
   const auto best = static_cast<unsigned>(llvm::max_element(scores) - scores.begin());
   const auto bytes = arrayBytes(family, context.values);

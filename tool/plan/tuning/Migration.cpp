@@ -1,6 +1,7 @@
 // Managed memory follows page faults, a few kilobytes at a time. One block can be sent whole
 // instead: to the device before a launch, and back before a host loop that sweeps it.
 #include "analysis/Levels.h"
+#include "analysis/Order.h"
 #include "plan/tuning/Tuning.h"
 
 #include <llvm/ADT/MapVector.h>
@@ -13,11 +14,10 @@ constexpr std::int64_t worthMoving = std::int64_t{1} << 20;
 constexpr std::int64_t sweptShare = 8;
 
 bool mayFollowLaunch(const Node *statement, const Context &context) {
-  if (statement->function != context.program.main || enclosingLoop(statement))
-    return true;
-  return findIn(statement->function->body, [&](const Node *node) {
-    return precedes(node, statement) && (node->is(Kind::Launch) || node->is(Kind::Call)) &&
-           context.effects.of(node).startsGpuWork;
+  return searchThroughCallers(statement, Direction::Before, context, [&](const Node *node) {
+    const bool isUnseen = !node->parent && context.calls.callbacks().contains(node->function);
+    return isUnseen || context.effects.at(node).has(Role::Launches) ? ControlFlow::Verdict::Found
+                                                                    : ControlFlow::Verdict::GoOn;
   });
 }
 
@@ -40,7 +40,7 @@ const Node *sweepOf(const ElementAccess &access, std::int64_t bytes, const Conte
   }
   const bool isSweep = swept == access.place.subscripts.size() &&
                        touched >= static_cast<double>(std::max(worthMoving, bytes / sweptShare));
-  return isSweep && !context.effects.of(outermost).callsCuda &&
+  return isSweep && !context.effects.of(outermost).has(Role::Cuda) &&
                  access.place.whole().isInvariantIn(outermost, context)
              ? outermost
              : nullptr;
@@ -59,11 +59,11 @@ const Node *earliestPlaceFor(const Node *launch, const Node *array, const Family
     return node->is(Kind::Label) || node->is(Kind::Case) || node->is(Kind::Lambda) ||
            (node->is(Kind::Declare) && llvm::is_contained(slots, node->decl)) ||
            (node->is(Kind::Ref) && llvm::is_contained(slots, node->decl) &&
-            !user->is(Kind::Launch) && !calls(user, {"std::swap"}));
+            !user->is(Kind::Launch) && !hasRole(user, Role::Swaps));
   };
   const Node *place = launch;
   while (isPrivate && isStatement(place) &&
-         !context.effects.of(launch->function->body).changesDevice) {
+         !context.effects.of(launch->function->body).has(Role::ChangesDevice)) {
     const Node *block = place->parent->is(Kind::Block) ? place->parent : nullptr;
     const Node *earlier = block && indexInParent(place) > 0 ? (*block)[indexInParent(place) - 1]
                                                             : (block ? block : place)->parent;

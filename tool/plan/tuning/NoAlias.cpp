@@ -10,35 +10,35 @@ namespace {
 
 /// What a kernel does, with all that it calls.
 struct KernelSurvey {
-  llvm::SetVector<const Decl *> functions;
-  llvm::DenseSet<const Family *> reachedOtherwise; ///< Not through the parameters alone.
+  Functions functions;
+  /// What it can reach other than through a parameter that is a table.
+  Cells reachedOtherwise;
   bool isOpaque = false;
   bool threadsCooperate = false;
 };
 
-KernelSurvey survey(const Decl *kernel, const Families &families) {
-  KernelSurvey result;
+KernelSurvey survey(const Decl *kernel, const Plan &plan, const Families &families,
+                    const Context &context) {
+  const PointsTo &pointsTo = context.pointsTo;
+  KernelSurvey result{context.calls.reachedFrom(kernel->body)};
   result.functions.insert(kernel);
-  for (std::size_t next = 0; next < result.functions.size(); ++next)
-    walk(result.functions[next]->body, [&](const Node *node) {
-      const Decl *slot = slotOf(node);
-      if (const Family *family = families.of(slot);
-          family && (slot->kind == Decl::Kind::Field || slot->kind == Decl::Kind::Global ||
-                     depthOf(node) > family->rank))
-        result.reachedOtherwise.insert(family);
-      const bool isCall =
-          node->is(Kind::Call) || node->is(Kind::Construct) || node->is(Kind::Lambda);
-      if (isCall && node->decl && node->decl->body && !node->decl->isVirtual)
-        result.functions.insert(node->decl);
-      else if (node->is(Kind::Call) && (!node->decl || !node->decl->isLibrary))
-        result.isOpaque = true;
-      const llvm::StringRef name = libraryName(node);
-      result.isOpaque |= node->is(Kind::Launch) || node->is(Operator::Asm) ||
-                         name.contains("fence") || name.starts_with("cooperative_groups") ||
-                         name.starts_with("cuda::") || (node->type && node->type->isVolatile);
-      result.threadsCooperate |= name.contains("sync") || name.contains_insensitive("atomic") ||
-                                 name.starts_with("cub::") || name.contains("bar");
-    });
+  const Effects::Summary &effects = context.effects.of(kernel->body);
+  result.isOpaque = effects.has(Role::Fence | Role::Launches | Role::Unknown);
+  result.threadsCooperate = effects.has(Role::Barrier | Role::Atomic);
+
+  // Globals, variables that a lambda has captured, and the other parameters.
+  Cells roots;
+  for (const Cell cell : effects.reads)
+    if (const Decl *variable = pointsTo.variableOf(cell);
+        variable && variable->kind != Decl::Kind::Function &&
+        (variable->isStaticLocal || !result.functions.contains(variable->function)) &&
+        !(variable->function && runsOnDevice(variable->function) && !variable->isStaticLocal))
+      roots.set(cell);
+  for (const Decl *parameter : kernel->parameters)
+    if (const FamilyPlan *family = plan.of(families.of(parameter));
+        !family || depthOf(parameter->type) > family->reading.rank)
+      roots |= pointsTo.cellsOf(parameter);
+  result.reachedOtherwise = pointsTo.reachableFrom(pointsTo.contentOf(pointsTo.overlapping(roots)));
   return result;
 }
 
@@ -60,7 +60,7 @@ bool mayBeWritten(const Decl *parameter, const FamilyPlan &family, const KernelS
 }
 
 /// Without a store that a load could be moved across, the promise buys nothing and can cost.
-bool hasLoadAfterStore(const KernelSurvey &kernel) {
+bool hasLoadAfterStore(const KernelSurvey &kernel, const Context &context) {
   std::vector<const Node *> loads;
   std::vector<const Node *> stores;
   for (const Decl *function : kernel.functions)
@@ -75,57 +75,93 @@ bool hasLoadAfterStore(const KernelSurvey &kernel) {
         stores.push_back(selection->parent);
     });
   return llvm::any_of(stores, [&](const Node *store) {
-    return !store->function->isKernel || llvm::any_of(loads, [&](const Node *load) {
-      return !load->function->isKernel || precedes(store, load) ||
-             (enclosingLoop(store) && enclosingLoop(load));
-    });
+    return !store->function || !store->function->isKernel ||
+           llvm::any_of(loads, [&](const Node *load) {
+             return !load->function || !load->function->isKernel ||
+                    context.flow.mayPrecede(store, load);
+           });
+  });
+}
+
+/// Whether no launch passes the same array for another parameter, unless both are only read.
+bool isApartFromOthers(const Decl *parameter, const FamilyPlan &family, const KernelSurvey &facts,
+                       const Origins &origins, const Context &context) {
+  const Decl *kernel = parameter->function;
+  const Cells rows = context.pointsTo.reachableFrom(
+      context.pointsTo.contentOf(context.pointsTo.cellsOf(parameter)));
+  if (context.pointsTo.mayOverlap(rows, facts.reachedOtherwise))
+    return false;
+  const bool isWritten = mayBeWritten(parameter, family, facts);
+  if (isWritten && facts.threadsCooperate)
+    return false;
+  return llvm::all_of(kernel->parameters, [&](const Decl *other) {
+    if (other == parameter || !isTable(other->type))
+      return true;
+    // A table of another type may have been given the same rows.
+    if (!family.family().has(other))
+      return !context.pointsTo.mayOverlap(
+          rows, context.pointsTo.reachableFrom(
+                    context.pointsTo.contentOf(context.pointsTo.cellsOf(other))));
+    return (!isWritten && !mayBeWritten(other, family, facts)) ||
+           llvm::all_of(kernel->uses, [&](const Node *launch) {
+             return launch->is(Kind::Launch) &&
+                    origins.areDistinct(argumentFor(launch, parameter), argumentFor(launch, other));
+           });
   });
 }
 
 } // namespace
 
+Origins originsOf(const FamilyPlan &family, const Context &context) {
+  NewStores planned{.byReference = family.byReference};
+  for (const Block &block : family.blocks)
+    planned.stores[block.target.key()].push_back({block.operation.node, true});
+  for (const Reshaping &reshaping : family.reshapings)
+    planned.stores[reshaping.operation.target.key()].push_back({reshaping.operation.node, true});
+  for (const Rebinding &step : family.rebindings)
+    if (step.address || step.source.base)
+      planned.stores[step.target.key()].push_back(
+          {step.node, step.address.has_value(),
+           step.source.subscripts.empty() ? step.source.base : nullptr,
+           step.source.throughPointer});
+  for (const Operation &operation : family.reading.operations)
+    if (!operation.is(Op::CopyHandle) && !operation.is(Op::Holder) &&
+        !operation.node->is(Kind::Declare))
+      walk(operation.node, [&](const Node *node) { planned.replaced.insert(node); });
+  return {std::move(planned), context};
+}
+
 void proveUnaliased(Plan &plan, const Families &families, const Context &context) {
-  llvm::DenseMap<const FamilyPlan *, bool> isTrackable;
+  std::map<const FamilyPlan *, Origins> trackable;
   for (const FamilyPlan &family : plan.families)
-    isTrackable[&family] = family.isView() && !family.usage().rowsOutliveUse &&
-                           family.faults.empty() && exclusiveBlockUses(family, context);
+    if (family.isView() && !family.usage().rowsOutliveUse && family.faults.empty() &&
+        exclusiveBlockUses(family, context))
+      trackable.emplace(&family, originsOf(family, context));
+
   std::vector<std::pair<const Decl *, const FamilyPlan *>> proven;
-  std::vector<Range> refuted;
+  std::set<std::pair<const SourceFile *, unsigned>> refuted;
   for (const Decl *kernel : context.program.functions) {
-    if (!kernel->isKernel || kernel->uses.empty())
+    if (!kernel->isKernel || kernel->uses.empty() || trackable.empty())
       continue;
-    const KernelSurvey facts = survey(kernel, families);
-    const bool pays = hasLoadAfterStore(facts);
+    const KernelSurvey facts = survey(kernel, plan, families, context);
+    const bool mayPay = !facts.isOpaque && hasLoadAfterStore(facts, context);
     for (const Decl *parameter : kernel->parameters) {
       const FamilyPlan *family = plan.of(families.of(parameter));
       if (!family || parameter->uses.empty())
         continue;
-      const bool isWritten = mayBeWritten(parameter, *family, facts);
-      const auto isApart = [&](const Decl *other) {
-        if (other == parameter || families.of(other) != &family->family())
-          return true;
-        return depthOf(other->type) <= family->reading.rank &&
-               ((!isWritten && !mayBeWritten(other, *family, facts)) ||
-                llvm::all_of(kernel->uses, [&](const Node *launch) {
-                  return launch->is(Kind::Launch) &&
-                         areDistinct(argumentFor(launch, parameter), argumentFor(launch, other),
-                                     *family, context);
-                }));
-      };
-      if (pays && isTrackable.lookup(family) && !facts.isOpaque &&
-          !(isWritten && facts.threadsCooperate) &&
+      const auto origins = trackable.find(family);
+      if (mayPay && origins != trackable.end() &&
           depthOf(parameter->type) <= family->reading.rank &&
           !context.values.of(parameter).isWritten &&
-          !facts.reachedOtherwise.contains(&family->family()) &&
-          llvm::all_of(kernel->parameters, isApart))
+          isApartFromOthers(parameter, *family, facts, origins->second, context))
         proven.emplace_back(parameter, family);
       else
-        refuted.push_back(parameter->where);
+        refuted.emplace(parameter->where.file, parameter->where.begin);
     }
   }
   // All instantiations of a template share the one text.
   llvm::copy_if(proven, std::back_inserter(plan.unaliased), [&](const auto &entry) {
-    return !llvm::is_contained(refuted, entry.first->where);
+    return !refuted.contains({entry.first->where.file, entry.first->where.begin});
   });
 }
 

@@ -7,7 +7,8 @@
 namespace flatten::plan {
 namespace {
 
-bool isFreshAndExact(const Rebinding &view, const Values &values) {
+bool isFreshAndExact(const Rebinding &view, const Context &context) {
+  const Values &values = context.values;
   const Address &address = *view.address;
   const Decl *buffer = view.startsAtOwnData ? nullptr : namedBy(address.base);
   if (!buffer || view.counts.size() != 1 || address.strides[0].unit != 1 ||
@@ -15,16 +16,26 @@ bool isFreshAndExact(const Rebinding &view, const Values &values) {
     return false;
   const Size bytes = sizeOf(view.counts[0], values) * values.size(address.strides[0].factors) *
                      Size{static_cast<std::int64_t>(elementOf(buffer->type)->size)};
-  const Node *last = nullptr;
-  for (const Node *use : buffer->uses)
-    if (precedes(use, view.loop) && !(view.site && view.site->holds(use)) && use != address.base)
-      last = use;
-  const auto allocation = last && last->parent->is(Operator::AddressOf)
-                              ? asAllocation(withCasts(last->parent)->parent)
-                              : std::nullopt;
-  return allocation && allocation->space == Space::Device && allocation->isPlain &&
-         dominates(allocation->call, view.loop) &&
-         enclosingLoop(last) == enclosingLoop(view.loop) && values.size(allocation->size) == bytes;
+  const Cells variable = context.pointsTo.cellsOf(address.base);
+  return llvm::any_of(
+      context.pointsTo.allocationsBehind(address.base), [&](const Allocation &made) {
+        const Node *target = made.destination ? withoutCasts(made.destination) : nullptr;
+        if (!target || !target->is(Operator::AddressOf) ||
+            keyOf(target->operand()) != keyOf(address.base) || made.space != Space::Device ||
+            !made.isPlain || values.size(made.size) != bytes ||
+            !context.flow.runsOnceAfter(made.call, view.loop))
+          return false;
+        // `cudaMalloc(&block, ...); upload(); makeTable();` fills it before it has a layout.
+        const Cells block = context.pointsTo.cellsMadeBy(made.call);
+        return !context.pointsTo.hasEscaped(block) &&
+               llvm::none_of(context.flow.between(made.call, view.loop), [&](const Node *node) {
+                 const Effects::Summary effects = context.effects.at(node);
+                 return (effects.reads.intersects(block | variable) && !nullTestOf(node)) ||
+                                effects.writes.intersects(block | variable)
+                            ? !isOnErrorPath(node) && !isWithin(node, address.base)
+                            : false;
+               });
+      });
 }
 
 } // namespace
@@ -36,7 +47,7 @@ std::optional<BlockUses> exclusiveBlockUses(const FamilyPlan &family, const Cont
   for (const Rebinding &view : family.rebindings) {
     if (!view.address)
       continue;
-    if (!isFreshAndExact(view, values))
+    if (!isFreshAndExact(view, context))
       return std::nullopt;
     names.insert(namedBy(view.address->base));
     ++views;
@@ -50,7 +61,8 @@ std::optional<BlockUses> exclusiveBlockUses(const FamilyPlan &family, const Cont
   std::size_t allocations = 0;
   for (std::size_t next = 0; next < names.size(); ++next) {
     const Decl *name = names[next];
-    if (depthOf(name->type) != 1 || (name->kind == Decl::Kind::Parameter && !name->function->body))
+    if (context.directives.mayUse(name) || depthOf(name->type) != 1 ||
+        (name->kind == Decl::Kind::Parameter && !name->function->body))
       return std::nullopt;
     for (const Node *value : values.of(name).values) {
       if (namedBy(value))
@@ -65,9 +77,9 @@ std::optional<BlockUses> exclusiveBlockUses(const FamilyPlan &family, const Cont
       const bool isValue = !use->parent->is(Operator::AddressOf);
       if (asAllocation(user))
         ++allocations;
-      else if (calls(user, {"cudaFree"}) && isValue)
+      else if (asRelease(user) && asRelease(user)->waits && isValue)
         found.frees.push_back(user);
-      else if (calls(user, {"cudaMemcpy"}) && isValue &&
+      else if (transfer && !transfer->stream && isValue &&
                (transfer->isUpload() || transfer->isDownload()))
         found.copies.push_back(user);
       else if (receiver && receiver->slot && receiver->slot->kind != Decl::Kind::Function &&

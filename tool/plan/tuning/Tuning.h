@@ -1,6 +1,7 @@
 // What the tool can do for speed because it sees every allocation, copy and launch.
 #pragma once
 
+#include "analysis/Origins.h"
 #include "plan/Plan.h"
 
 namespace flatten::plan {
@@ -11,9 +12,8 @@ void chooseLayout(FamilyPlan &family, const Plan &plan, const Context &context);
 
 /// Finds the kernel parameters that share memory with nothing else in their kernel.
 void proveUnaliased(Plan &plan, const Families &families, const Context &context);
-/// Whether the two arrays are different allocations each time the code around them runs.
-bool areDistinct(const Node *first, const Node *second, const FamilyPlan &family,
-                 const Context &context);
+/// Tells which of the family's arrays are different allocations, once it is rewritten.
+Origins originsOf(const FamilyPlan &family, const Context &context);
 
 void planMigrations(FamilyPlan &family, Plan &plan, const Context &context);
 

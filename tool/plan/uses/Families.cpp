@@ -13,8 +13,8 @@ namespace {
 using Classes = llvm::EquivalenceClasses<const Decl *>;
 
 bool passesThrough(const Node *call) {
-  return calls(call, {"std::move", "std::forward"}) ||
-         (calls(call, {"std::exchange"}) && (*call)[1]->is(Kind::Null)) ||
+  return hasRole(call, Role::PassesOn) ||
+         (hasRole(call, Role::Exchanges) && call->argument(1)->is(Kind::Null)) ||
          llvm::is_contained({"data", "front", "back", "begin", "end"}, vectorMethod(call));
 }
 
@@ -43,9 +43,9 @@ void joinOperands(Classes &classes, const Node *node, const Values &values) {
       join(classes, slotOf(to), slotOf(from));
   } else if (node->is(Kind::ForEach)) {
     join(classes, (*node)[0]->decl, slotOf((*node)[1]));
-  } else if (node->is(Kind::Binary) || calls(node, {"std::swap", "std::exchange"}) ||
+  } else if (node->is(Kind::Binary) || hasRole(node, Role::Swaps | Role::Exchanges) ||
              vectorMethod(node) == "push_back") {
-    if (node->children.size() == 2 && !llvm::is_contained({"&&", "||", ","}, node->op))
+    if (node->children.size() == 2 && !node->isAny(Operator::And, Operator::Or, Operator::Comma))
       join(classes, slotOf((*node)[0]), slotOf((*node)[1]));
   }
 }
@@ -57,7 +57,7 @@ void joinCopiedTables(Classes &classes, const Program &program, const Values &va
   std::vector<Families::Join> copies;
   std::vector<std::pair<const Decl *, bool>> stores; // With whether the row is from malloc or new.
   walk(program, [&](const Node *node) {
-    registersMemory |= calls(node, {"cudaHostRegister"});
+    registersMemory |= hasRole(node, Role::Registers);
     const auto transfer = asTransfer(node);
     const Node *to = transfer ? withoutCasts(transfer->destination) : nullptr;
     if (transfer && transfer->source && isTable(to) &&
@@ -70,7 +70,7 @@ void joinCopiedTables(Classes &classes, const Program &program, const Values &va
         copies.push_back(ends);
       else
         stores.emplace_back(ends.first, false);
-    } else if (calls(node, {"cudaFree"}) ||
+    } else if ((asRelease(node) && asRelease(node)->waits) ||
                (transfer && (transfer->isUpload() || transfer->isDownload()))) {
       // An entry that is used as device memory shows that not all rows are the host's.
       const Node *onDevice =
@@ -162,7 +162,7 @@ const Decl *launchParameterFor(const Node *address) {
   const Decl *kernel = nullptr;
   for (const Node *use : list->parent->decl->uses) {
     const Node *launch = withCasts(use)->parent;
-    if (!launchesByAddress(launch))
+    if (!hasRole(launch, Role::Launches))
       return nullptr;
     const Node *target = withoutCasts((*launch)[0]);
     const Decl *named = namedBy(target->is(Operator::AddressOf) ? (*target)[0] : target);
@@ -253,6 +253,7 @@ Families::Families(const Context &context, llvm::ArrayRef<Join> intended) : valu
     if (!family)
       family = &families.emplace_back(Family{.id = static_cast<unsigned>(families.size())});
     family->slots.push_back(slot);
+    family->slotSet.insert(slot);
     familyOfSlot[slot] = family;
   }
   walk(program, [&](const Node *node) { collect(node); });

@@ -22,6 +22,9 @@ struct Family {
   std::vector<const Node *> actions;
   /// The depth of its arrays, once out-parameters are told from tables.
   unsigned rank = 0;
+  llvm::DenseSet<const Decl *> slotSet{};
+
+  bool has(const Decl *slot) const { return slotSet.contains(slot); }
 };
 
 class Families {

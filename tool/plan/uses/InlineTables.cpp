@@ -1,6 +1,7 @@
 #include "plan/uses/InlineTables.h"
 
 #include "analysis/Levels.h"
+#include "analysis/Order.h"
 #include "plan/uses/TableSizes.h"
 
 #include <numeric>
@@ -36,15 +37,6 @@ bool standsAlone(const Node *store) {
              ? !store->decl->isStaticLocal && store == store->parent->children.back() &&
                    isStatement(store->parent)
              : isStatement(store);
-}
-
-bool changesBetween(const Node *expression, const Node *later) {
-  return findIn(expression, [&](const Node *node) {
-    return node->is(Kind::Ref) && llvm::any_of(node->decl->uses, [&](const Node *use) {
-             return accessOf(use) != Access::Read && precedes(expression, use) &&
-                    precedes(use, later);
-           });
-  });
 }
 
 /// Where the tables of each level start, and after them the data.
@@ -110,7 +102,7 @@ private:
       result.links.push_back(store.node);
       return true;
     }
-    if (!onlyStores(function, [&](const Node *node) { return isStore(node); }))
+    if (!onlyStores(function, context, [&](const Node *node) { return isStore(node); }))
       return false;
     if (!llvm::is_contained(result.kernels, function)) {
       result.kernels.push_back(function);
@@ -158,17 +150,21 @@ private:
     const auto own = std::ranges::stable_partition(links, [&](const Link &link) {
       const Node *at = link.launch ? link.launch : link.store->node;
       const Place &target = link.store->target;
-      return !dominates(creation.node, at) ||
+      return !context.flow.dominates(creation.node, at) ||
              llvm::none_of(valueIn(link, target.base).unknowns(),
                            [&](const Node *leaf) { return leaf->decl == variable; });
     });
     if (counts.size() != rank || !element->isTrivial || own.empty() ||
         llvm::any_of(counts,
-                     [&](const Node *count) { return changesBetween(count, creation.node); }) ||
+                     [&](const Node *count) {
+                       return !context.effects.isSteady(count, count, creation.node) &&
+                              !isWithin(count, creation.node);
+                     }) ||
         llvm::any_of(variable->uses, [&](const Node *use) {
-          return accessOf(use) != Access::Read && precedes(creation.node, use) &&
+          return accessOf(use) != Access::Read && context.flow.precedesInTurn(creation.node, use) &&
                  llvm::any_of(own, [&](const Link &link) {
-                   return precedes(use, link.launch ? link.launch : link.store->node);
+                   return context.flow.precedesInTurn(use,
+                                                      link.launch ? link.launch : link.store->node);
                  });
         }))
       return false;
@@ -176,7 +172,7 @@ private:
     const std::vector<const Node *> leaves =
         valueIn(own.front(), own.front().store->target.base).unknowns();
     Offsets offsets{Polynomial::unknown(
-        *llvm::find_if(leaves, [&](const Node *leaf) { return leaf->decl == variable; }))};
+        *llvm::find_if(leaves, [&](const Node *leaf) { return leaf->decl == variable; }), values)};
     std::vector<unsigned> order(rank);
     std::iota(order.begin(), order.end(), 0);
     do {
@@ -206,7 +202,7 @@ private:
   /// Follows casts, sums and locals on from the array. What is not recognised stays unclaimed.
   bool addDerivedPointer(const Node *from, const Node *array) {
     const auto withoutArray = [&](const Node *leaf) {
-      return leaf == array ? Polynomial() : Polynomial::unknown(leaf);
+      return leaf == array ? Polynomial() : Polynomial::unknown(leaf, values);
     };
     for (const Node *node = from;
          node->parent->is(Kind::Cast) || node->parent->is(Operator::Add);) {
@@ -221,7 +217,7 @@ private:
       const Decl *local =
           node->parent->is(Kind::Declare) && isTable(node) ? node->parent->decl : nullptr;
       const auto isLaterWrite = [&](const Node *use) {
-        return accessOf(use) != Access::Read && !precedes(use, array);
+        return accessOf(use) != Access::Read && !context.flow.precedesInTurn(use, array);
       };
       if (local && depthOf(node) < rank && !local->uses.empty() &&
           llvm::none_of(array->decl->uses, isLaterWrite) &&

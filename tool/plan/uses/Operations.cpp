@@ -27,13 +27,10 @@ public:
       return fromRelease(node, place(release->pointer));
     if (const auto transfer = asTransfer(node))
       return fromTransfer(*transfer);
-    if (calls(node, {"cudaMemcpy2D"}))
-      for (const Node *end : {(*node)[0], (*node)[2]})
-        if (isOurTable(end))
-          return Operation{
-              Op::CopyData, node, place(end), {withoutCasts((*node)[end == (*node)[0] ? 2 : 0])}};
-    if (isMigrationHint(node) && isOurTable((*node)[0]))
-      return Operation{Op::Hint, node, place((*node)[0])};
+    if (const auto plane = asPlaneCopy(node))
+      return fromPlaneCopy(node, *plane);
+    if (hasRole(node, Role::Hint) && isOurTable(node->argument(0)))
+      return Operation{Op::Hint, node, place(node->argument(0))};
     if (!vectorMethod(node).empty() && isOurTable((*node)[0]) && !hasVectorRows((*node)[0]->type))
       return fromVectorMethod(node);
     return std::nullopt;
@@ -66,31 +63,53 @@ private:
     return Operation{kind, node, std::move(target), {}, std::move(allocation)};
   }
 
+  std::optional<Operation> fromPlaneCopy(const Node *call, const PlaneCopy &copy) const {
+    // `cudaMemcpy2D(d, 8, t, 8, sizeof(T *), n, ...)` does mean the table.
+    const bool movesPointers =
+        llvm::any_of(values.expanded({copy.width}),
+                     [](const Node *factor) {
+                       return factor->is(Kind::SizeOf) && depthOf(factor->operandType) > 0;
+                     }) ||
+        values.exact(copy.width) == pointerSize;
+    if (movesPointers && isTable(withoutCasts(copy.destination)) &&
+        isTable(withoutCasts(copy.source)))
+      return std::nullopt;
+    for (const auto &[end, other] :
+         {std::pair(copy.destination, copy.source), std::pair(copy.source, copy.destination)})
+      if (isOurTable(end))
+        return Operation{Op::CopyData, call, place(end), {withoutCasts(other)}};
+    return std::nullopt;
+  }
+
+  /// `{}`, `{nullptr}` or a vector's length, and not `{a, b}`.
+  static bool leavesEntriesNull(const Node *initializer) {
+    const Node *node = withoutCasts(initializer);
+    if (node->isAny(Kind::InitList, Kind::Construct))
+      return llvm::all_of(node->children, leavesEntriesNull);
+    return node->isAny(Kind::Null, Kind::Empty) || node->isImplicit ||
+           node->type->kind == Type::Kind::Integer;
+  }
+
   std::optional<Operation> fromDeclaration(const Node *node) {
     const Type *type = node->decl->type;
     if ((isArray(type) || isVector(type)) && type->kind != Type::Kind::Reference) {
-      const Node *value = node->children.empty() ? nullptr : (*node)[0];
-      const bool hasRows = value && findIn(value, [](const Node *part) {
-                             return !part->is(Kind::InitList) && !part->is(Kind::Construct) &&
-                                    !withoutCasts(part)->is(Kind::Null) && !part->is(Kind::Empty) &&
-                                    !part->isImplicit && depthOf(part) > 0;
-                           });
+      const bool hasRows = node->value() && !leavesEntriesNull(node->value());
       if (hasRows || depthOf(type) > rank || hasVectorRows(type))
         return std::nullopt;
       return Operation{Op::MakeTable, node, {referenceTo(node)}};
     }
     const auto allocation =
-        node->children.empty() ? std::nullopt : asAllocation(withoutCasts((*node)[0]));
-    return allocation ? made(node, {referenceTo(node)}, *allocation) : std::nullopt;
+        node->value() ? asAllocation(withoutCasts(node->value())) : std::nullopt;
+    // `static T **t = malloc(...)` runs once, however often control passes it.
+    return allocation && !node->decl->isStaticLocal ? made(node, {referenceTo(node)}, *allocation)
+                                                    : std::nullopt;
   }
 
   std::optional<Operation> fromStore(const Node *node, Place target, const Node *value) {
     if (const auto allocation = asAllocation(withoutCasts(value)))
       return made(node, std::move(target), *allocation);
     if (node->isMemberInitializer && isVector(value->type) && value->is(Kind::Construct) &&
-        target.depth() == 2 && !hasVectorRows(value->type) &&
-        llvm::all_of(value->children,
-                     [](const Node *part) { return depthOf(part) == 0 || part->is(Kind::Null); }))
+        target.depth() == 2 && !hasVectorRows(value->type) && leavesEntriesNull(value))
       return Operation{Op::MakeTable, node, std::move(target)};
     if (target.subscripts.empty())
       return std::nullopt;
@@ -101,9 +120,9 @@ private:
     Operation result{Op::SetEntry, node, std::move(target), std::move(source)};
     result.transfer = asTransfer(node);
     const Node *write = result.target.depth() == 1 && result.source.subscripts.empty()
-                            ? reachingWrite(result.source.base, values)
+                            ? values.reachingWrite(result.source.base)
                             : nullptr;
-    if (!write || enclosingLoop(write) != enclosingLoop(node) || !enclosingLoop(node))
+    if (!write || !context.flow.mayRepeat(node) || !context.flow.runsOnceAfter(write, node))
       return result;
     const Node *maker = write->is(Kind::Declare) ? write : write->parent;
     if (maker->is(Operator::AddressOf))
@@ -152,7 +171,7 @@ private:
     const Decl *vector = table.variable();
     const Node *declaration = vector ? values.declarationOf(vector) : nullptr;
     if (method != "push_back" || !counted || counted->descends || !counted->first.isZero() ||
-        !declaration || enclosingLoop(declaration) != enclosingLoop(loop) ||
+        !declaration || vector->isStaticLocal || !context.flow.runsOnceAfter(declaration, loop) ||
         llvm::any_of(argumentsOf((*declaration)[0]),
                      [](const Node *n) { return !n->isImplicit; }) ||
         llvm::count_if(vector->uses, [](const Node *use) {
@@ -189,7 +208,7 @@ private:
       return Operation{Op::Holder, transfer.call, table};
     if (isSizedAsData({transfer.bytes}, table.base->type, values))
       return Operation{Op::CopyData, transfer.call, table};
-    if (transfer.value->constant != 0 || table.base->is(Kind::Binary) ||
+    if (spelledValue(transfer.value) != 0 || table.base->is(Kind::Binary) ||
         table.base->is(Operator::AddressOf))
       return std::nullopt;
     return Operation{Op::ClearTable, transfer.call, table};

@@ -71,7 +71,7 @@ private:
   }
 
   bool readOffset(const Node *offset, Product factors, unsigned unit) {
-    if (offset->constant == 0)
+    if (spelledValue(offset) == 0)
       return true;
     if (const std::size_t position = positionOf(offset); position < subscripts.size()) {
       Address::Stride &stride = result.strides[position];
@@ -79,7 +79,7 @@ private:
       stride = {std::move(factors), unit, true};
       return isFirst;
     }
-    const Node *node = withoutCasts(offset);
+    const Node *node = withoutHarmlessCasts(offset);
     if (seen(node) != node)
       return readOffset(seen(node), std::move(factors), unit);
     if (node->is(Operator::Add))
@@ -123,7 +123,7 @@ Place Place::above(std::size_t levels) const {
 }
 
 bool Place::endsAtFirstEntry() const {
-  return !subscripts.empty() && (!subscripts.back() || subscripts.back()->constant == 0);
+  return !subscripts.empty() && (!subscripts.back() || spelledValue(subscripts.back()) == 0);
 }
 
 bool Place::isInvariantIn(const Node *region, const Context &context) const {
@@ -165,39 +165,16 @@ Place placeAt(const Node *pointer, unsigned rank, const Values &values) {
   return subscripted(placeOf((*node)[isLeft ? 0 : 1], rank, values), (*node)[isLeft ? 1 : 0]);
 }
 
-const Node *reachingWrite(const Node *use, const Values &values) {
-  if (!use->is(Kind::Ref) || use->decl->kind != Decl::Kind::Local || values.of(use->decl).escapes)
-    return nullptr;
-  const Node *last = values.declarationOf(use->decl);
-  for (const Node *other : use->decl->uses)
-    if (accessOf(other) != Access::Read && precedes(other, use))
-      last = other;
-  if (!last || !dominates(last, use))
-    return nullptr;
-  const Node *scope = statementOf(last)->parent;
-  const bool comesAround = llvm::any_of(use->decl->uses, [&](const Node *other) {
-    if (accessOf(other) == Access::Read || other == last)
-      return false;
-    const Node *loop = enclosingLoop(use);
-    while (loop && !isWithin(other, loop))
-      loop = enclosingLoop(loop);
-    return other->function != use->function || (loop && isWithin(loop, scope));
-  });
-  return comesAround ? nullptr : last;
-}
-
 Place withoutAliases(Place place, llvm::ArrayRef<Alias> aliases, unsigned rank,
                      const Context &context) {
   if (place.throughPointer || !place.base->is(Kind::Ref))
     return place;
-  const Node *write = reachingWrite(place.base, context.values);
+  const Node *write = context.values.reachingWrite(place.base);
   const Alias *known = nullptr;
   for (const Alias &alias : aliases)
     if (alias.variable == place.base->decl &&
-        (isWithin(place.base, alias.at) || dominates(alias.at, place.base) ||
-         (isLoop(alias.at) && precedes(alias.at, place.base) &&
-          isWithin(place.base, alias.at->parent))) &&
-        (!known || precedes(known->at, alias.at)))
+        (isWithin(place.base, alias.at) || context.flow.dominates(alias.at, place.base)) &&
+        (!known || context.flow.precedesInTurn(known->at, alias.at)))
       known = &alias;
   Place value;
   const Node *definition = nullptr;
@@ -212,6 +189,7 @@ Place withoutAliases(Place place, llvm::ArrayRef<Alias> aliases, unsigned rank,
     definition = write;
   }
   if (!definition || value.subscripts.empty() || value.depth() != depthOf(place.base) ||
+      !isWithin(place.base, statementOf(definition)->parent) ||
       !value.isInvariantIn(statementOf(definition)->parent, context))
     return place;
   llvm::append_range(value.subscripts, place.subscripts);

@@ -28,9 +28,6 @@ struct Place {
 Place placeOf(const Node *expression, unsigned rank, const Values &values);
 Place placeAt(const Node *pointer, unsigned rank, const Values &values);
 
-/// The Declare or the write of a local that alone decides what `use` reads; else null.
-const Node *reachingWrite(const Node *use, const Values &values);
-
 /// From `at` on, to the end of its block, the variable is another name for the place.
 struct Alias {
   const Decl *variable = nullptr;

@@ -33,10 +33,11 @@ public:
   RowUses(Reading &reading, const Claimed &claimed, const Families &families,
           const Context &context)
       : reading(reading), usage(reading.usage), claimed(claimed), families(families),
-        values(context.values) {
+        context(context), values(context.values) {
     for (const Operation &operation : reading.operations)
       if (const auto site = operation.is(Op::MakeRow) ? siteOf(operation) : std::nullopt)
-        allocationSites.push_back(*site);
+        for (const Node *statement : site->statements())
+          walk(statement, [&](const Node *node) { inAllocationSites.insert(node); });
   }
 
   /// `isRow` is false once the pointer may point past the row's start.
@@ -47,28 +48,25 @@ public:
     if (parent->is(Kind::Subscript) || parent->is(Operator::Dereference))
       return followElement(parent, pointer);
     if (const Node *test = nullTestOf(pointer)) {
-      const auto holds = [&](const Site &site) { return site.holds(test); };
-      if (isRow && !guardsRelease(test, pointer) && llvm::none_of(allocationSites, holds))
-        nullTests.push_back(test);
+      if (isRow && !guardsRelease(test, pointer) && !inAllocationSites.contains(test))
+        usage.rowTests.push_back(test);
       return;
     }
     if (const auto receiver = receiverOf(pointer, values))
       return followInto(*receiver, pointer, isRow);
     switch (parent->kind) {
     case Kind::Cast:
-      usage.needsAlignment |=
-          !parent->type->element ||
-          parent->type->element->size >
-              std::max<std::uint64_t>(1, pointer->type->element ? pointer->type->element->size : 1);
       if (parent->type->element)
         return follow(parent, isRow);
-      usage.hasRowPointers = usage.rowsOutliveUse = true;
+      // `(CUdeviceptr)row`. The number may become a pointer again, or show the alignment.
+      if (parent->type->kind != Type::Kind::Void)
+        letGo(pointer, Role::NeedsAlignment | Role::TellsPinning | Role::Borrows);
       return;
     case Kind::Binary:
     case Kind::Conditional:
       usage.hasRowPointers |= !asTransfer(withCasts(parent)->parent);
       if (parent->type->element)
-        follow(parent, isRow && parent->op != "+" && parent->op != "-");
+        follow(parent, isRow && !parent->isAny(Operator::Add, Operator::Subtract));
       return;
     case Kind::Call:
     case Kind::Construct:
@@ -76,14 +74,16 @@ public:
       return followIntoLibrary(parent, pointer);
     case Kind::Unary:
     case Kind::Assign:
-      if (parent->op != "&")
-        return follow(parent, isRow && parent->op == "=");
+      if (!parent->is(Operator::AddressOf))
+        return follow(parent, isRow && parent->is(Operator::Store));
       // Where the address of an entry goes is followed as a table.
       if (!tableOfEntry(pointer, values) && !asAllocation(withCasts(parent)->parent))
         escape(pointer);
       return;
+    case Kind::Lambda: // Its body names the variable, but may run anywhere.
+      usage.rowsOutliveUse = true;
+      return;
     case Kind::For:
-    case Kind::Lambda:
       return;
     default:
       escape(pointer);
@@ -91,12 +91,85 @@ public:
   }
 
   void finish() {
+    const PointsTo &pointsTo = context.pointsTo;
     // Rows are null only where the program leaves some out, which a view cannot say.
-    if (!nullTests.empty())
-      usage.forbidViews(Reason::NullRows, nullTests.front()->location);
+    if (!usage.rowTests.empty())
+      usage.forbidViews(Reason::NullRows, usage.rowTests.front()->location);
+    // `desc.devPtr = row; createTexture(&desc);`
+    if (storedInMemory && pointsTo.hasEscaped(usage.rows))
+      letGo(storedInMemory, Role::NeedsAlignment | Role::TellsPinning | Role::Borrows);
+    // `(float4 *)row`, by any route
+    const Type *element = elementOf(reading.family->slots.front()->type);
+    usage.needsAlignment |= pointsTo.alignmentAskedOf(usage.rows) > element->alignment;
+    if (const Node *release = findUnknownRelease())
+      usage.forbidBoth(Reason::RowEscapes, release->location);
   }
 
 private:
+  /// The row goes where it is not followed; the roles say what can be done with it there.
+  void letGo(const Node *pointer, Role roles) {
+    usage.hasRowPointers = usage.writesThroughRows = usage.rowsOutliveUse = true;
+    usage.needsAlignment |= hasAny(roles, Role::NeedsAlignment);
+    usage.mustStayPageable |= hasAny(roles, Role::TellsPinning);
+    letOut.emplace_back(pointer, !hasAny(roles, Role::Borrows));
+  }
+
+  /// The rows that loops over their tables are sure to free. Nothing else can then free them.
+  Cells rowsFreedThroughTable() const {
+    Cells freed;
+    for (const Operation &release : reading.operations) {
+      const Node *statement = release.is(Op::FreeRow) ? statementOf(release.node) : nullptr;
+      const auto nest = statement
+                            ? nestFor(withNullGuard(statement), release.target.subscripts, context)
+                            : std::nullopt;
+      if (!nest || !nest->startsAtZero() ||
+          isConditionalIn(nest->outermost, statement->function->body) ||
+          nest->loops.front().end.atMost)
+        continue;
+      // `hand(t[i]); t[i] = NULL;` leaves the loop nothing to free.
+      const auto empties = [&](const Operation *other) {
+        return other->is(Op::SetEntry) && !isWithin(other->node, nest->outermost);
+      };
+      // `for (i = 0; i < k; i++) free(t[i]);` leaves the others.
+      const Size count = sizeOf(nest->loops.front().end, values);
+      const auto makesMore = [&](const Operation *other) {
+        const auto made = other->is(Op::MakeRow)
+                              ? nestFor(statementOf(other->node), other->target.subscripts, context,
+                                        EarlyExits::AnyReturn)
+                              : std::nullopt;
+        return made && sizeOf(made->loops.front().end, values) != count;
+      };
+      const std::vector<const Operation *> others = reading.on(release.target);
+      if (llvm::none_of(others, empties) && llvm::none_of(others, makesMore))
+        freed |= context.pointsTo.targetsOf(withoutCasts(asRelease(release.node)->pointer));
+    }
+    return freed;
+  }
+
+  /// A place where a row may be freed, which the plan would leave to the old deallocator.
+  const Node *findUnknownRelease() const {
+    const PointsTo &pointsTo = context.pointsTo;
+    Cells made;
+    for (const Operation &operation : reading.operations)
+      if (operation.is(Op::MakeRow))
+        made |= pointsTo.cellsMadeBy(operation.allocation->call);
+    const auto suspects = [&](const Cells &rows) -> const Node * {
+      for (const auto &[pointer, mayBeFreed] : letOut)
+        if (mayBeFreed && pointsTo.targetsOf(pointer).intersects(rows))
+          return pointer;
+      for (const Node *pointer : pointsTo.releasesOf(rows)) {
+        const Node *call = withCasts(pointer)->parent;
+        // Another array's own rows and tables stay its own, whatever was copied over them.
+        const bool isAnothers = families.of(pointer) &&
+                                !pointsTo.allocationsOf(pointsTo.targetsOf(pointer) - made).empty();
+        if (!claimed.contains(call) && !usage.indirectFrees.contains(call) && !isAnothers)
+          return call;
+      }
+      return nullptr;
+    };
+    return suspects(made) ? suspects(made - rowsFreedThroughTable()) : nullptr;
+  }
+
   void escape(const Node *pointer) {
     if (isVector(pointer->type)) {
       usage.hasRowPointers = true;
@@ -110,8 +183,8 @@ private:
     const Node *user = selection->parent;
     const bool isAddress = user->is(Operator::AddressOf) || isArray(selection->type);
     const Node *address = isArray(selection->type) ? selection : user;
-    const bool isAtomic =
-        isAddress && libraryName(withCasts(address)->parent).starts_with("atomic");
+    const bool isAtomic = isAddress && hasRole(withCasts(address)->parent, Role::Atomic) &&
+                          withCasts(address) == address;
     const bool writes = isAtomic || accessOf(selection) != Access::Read;
     if (tableOfEntry(pointer, values) && element->is(Kind::Subscript) && (!isAddress || isAtomic)) {
       Place place = placeOf(pointer, reading.rank, values);
@@ -119,16 +192,10 @@ private:
       usage.accesses.push_back({element, std::move(place), writes});
       // A reference lets the callee take the address and walk the row.
       const auto receiver = receiverOf(withCasts(selection), values);
-      const bool isReinterpreted =
-          user->is(Kind::Cast) &&
-          (llvm::StringRef(user->location.text())
-               .split(selection->location.text())
-               .first.contains('&') ||
-           (user->type->kind == Type::Kind::Record && user->type != selection->type));
+      const bool isReinterpreted = user->is(Kind::Cast) && user->isLvalue;
       const bool isBound = receiver && receiver->type->kind == Type::Kind::Reference;
       usage.hasRowPointers |= isReinterpreted || isBound;
       usage.rowsOutliveUse |= isBound && element->function->onHost && !element->function->isKernel;
-      usage.needsAlignment |= isReinterpreted;
       if (accessOf(selection) == Access::Escape && !isAtomic)
         usage.hasRowPointers = usage.writesThroughRows = true;
       return;
@@ -159,6 +226,14 @@ private:
       return escape(pointer);
     usage.rowsOutliveUse |= parent->is(Kind::Launch) || slot->kind == Decl::Kind::Field ||
                             slot->kind == Decl::Kind::Global;
+    if (slot->kind == Decl::Kind::Field)
+      storedInMemory = pointer;
+    // A branch that this build skips may do anything with the variable.
+    for (const Directives::Mention &mention : context.directives.mentionsOf(slot))
+      if (mention.nearAllocator && slot->kind != Decl::Kind::Function)
+        usage.forbidBoth(Reason::InactiveCode, mention.word);
+      else if (!mention.isPrinted && slot->kind != Decl::Kind::Function)
+        letGo(pointer, Role::NeedsAlignment | Role::TellsPinning | Role::Borrows);
     // What went through void * may come back as any type, but the casts are followed too.
     if (followed.insert(slot).second)
       for (const Node *use : slot->uses)
@@ -174,13 +249,22 @@ private:
     }
     if (vectorMethod(call) == "data")
       return follow(call, true);
-    if (!call->decl || !call->decl->isLibrary || needsWholeAllocation(call) ||
-        (!vectorMethod(call).empty() && (*call)[0] != pointer))
+    if (!call->decl || !call->decl->isLibrary || hasRole(call, Role::NeedsWholeAllocation) ||
+        (!vectorMethod(call).empty() && call->object() != pointer))
       return escape(pointer);
-    if (calls(call, {"std::swap"}) && !tableOfEntry(pointer, values))
+    if (hasRole(call, Role::Swaps) && !tableOfEntry(pointer, values))
       return followSwap(call);
-    usage.mustStayPageable |= observesPinning(call);
-    if (calls(call, {"cudaMemcpy2D"}))
+    // `std::fill(t, t + n, row)` and `std::vector<T *>(n, row)` store the pointer itself.
+    const Decl *parameter = parameterFor(pointer);
+    const bool isStored = hasRole(call, Role::Copies) && !hasRole(call, Role::Swaps) &&
+                          !isVector(pointer->type) && parameter &&
+                          parameter->type->kind == Type::Kind::Reference;
+    if (isStored)
+      return escape(pointer);
+    if (runsUnknownCode(call))
+      letGo(pointer, rolesOf(call) | (hasRole(call, Role::CallsBack) ? Role::Borrows : Role::None));
+    usage.mustStayPageable |= hasRole(call, Role::TellsPinning);
+    if (asPlaneCopy(call))
       usage.planeCopies.insert(call);
     if (const auto transfer = asTransfer(call); transfer && transfer->byCuda) {
       usage.transfers.insert(call);
@@ -188,10 +272,14 @@ private:
       return;
     }
     usage.hasRowPointers = true;
-    usage.writesThroughRows |= !isPassedAsConst(pointer);
-    usage.needsAlignment |= !takesAnyAlignment(call);
-    if (call->type && call->type->kind == Type::Kind::Pointer)
+    usage.writesThroughRows |= handlingOf(pointer) != Handling::Reads;
+    if (!hasRole(call, Role::ReturnsFirst | Role::ReturnsAny))
+      return;
+    // `make_cudaPitchedPtr(row, ...)` wraps it.
+    if (call->type->kind == Type::Kind::Pointer)
       follow(call, false);
+    else if (!call->isLvalue && call->type->kind == Type::Kind::Record && call->type->isTrivial)
+      storedInMemory = pointer;
   }
 
   /// `std::swap(p, q)` on two locals hands the row to the other.
@@ -208,9 +296,12 @@ private:
   Usage &usage;
   const Claimed &claimed;
   const Families &families;
+  const Context &context;
   const Values &values;
-  std::vector<Site> allocationSites;
-  std::vector<const Node *> nullTests;
+  Claimed inAllocationSites;
+  /// Where a row goes to a place that is not followed, and whether it may be freed there.
+  std::vector<std::pair<const Node *, bool>> letOut;
+  const Node *storedInMemory = nullptr;
   llvm::DenseSet<const Decl *> followed;
 };
 
@@ -219,8 +310,10 @@ private:
 void followRows(Reading &reading, llvm::ArrayRef<const Node *> rows, const Claimed &claimed,
                 const Families &families, const Context &context) {
   RowUses uses(reading, claimed, families, context);
-  for (const Node *row : rows)
+  for (const Node *row : rows) {
+    reading.usage.rows |= context.pointsTo.targetsOf(row);
     uses.follow(row, true);
+  }
   uses.finish();
 }
 

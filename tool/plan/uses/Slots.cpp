@@ -17,15 +17,14 @@ bool receivesField(const Decl *function, const Decl *field) {
 /// The CUDA runtime takes a kernel's address to name it, and `launchParameterFor` sees the rest.
 bool onlyNamesKernel(const Node *reference) {
   const Node *call = consumerOf(reference);
-  const std::string_view name = libraryName(call);
-  if (name.starts_with("cudaFunc") || name.starts_with("cudaOccupancy"))
+  if (hasRole(call, Role::NamesKernel))
     return true;
-  if (!launchesByAddress(call))
+  if (!hasRole(call, Role::Launches))
     return false;
   const Decl *arguments = namedBy((*call)[3]);
   return arguments && isArray(arguments->type) &&
          llvm::all_of(arguments->uses, [](const Node *use) {
-           return libraryName(withCasts(use)->parent).starts_with("cudaLaunch");
+           return hasRole(withCasts(use)->parent, Role::Launches);
          });
 }
 
@@ -38,6 +37,14 @@ void checkFunction(const Decl *function, Usage &usage, const Context &context) {
   if (function->isVisibleOutside && !context.isWholeProgram)
     usage.forbidBoth(Reason::VisibleOutside, function->where);
   if (function->isVirtual)
+    usage.forbidBoth(Reason::CalledIndirectly, function->where);
+  // A lambda or a functor that a library calls is given what the library has.
+  for (const Node *caller : context.calls.callersOf(function))
+    if (caller->decl != function && !function->isConstructor && !function->isDestructor &&
+        !function->isVirtual)
+      usage.forbidBoth(Reason::CalledIndirectly, caller->location);
+  if (function->record && context.isWholeProgram && function->name.starts_with("operator") &&
+      context.calls.callbacks().contains(function))
     usage.forbidBoth(Reason::CalledIndirectly, function->where);
   for (const Node *use : function->uses)
     if (use->is(Kind::Ref) && !onlyNamesKernel(use))

@@ -8,13 +8,13 @@ const TableSizes::Made *TableSizes::soleCreationOf(const Node *array) const {
   const auto found = llvm::find_if(
       made, [&](const Made &known) { return known.creation->target.variable() == local; });
   if (found == made.end() || local->kind != Decl::Kind::Local || local->isStaticLocal ||
-      enclosingLoop(found->creation->node))
+      context.flow.mayRepeat(found->creation->node))
     return nullptr;
   const Node *creation = found->creation->node;
   const bool isSetElsewhere = llvm::any_of(local->uses, [&](const Node *use) {
     return accessOf(use) != Access::Read && !isWithin(use, creation);
   });
-  return isSetElsewhere || !dominates(creation, array) ? nullptr : &*found;
+  return isSetElsewhere || !context.flow.dominates(creation, array) ? nullptr : &*found;
 }
 
 bool TableSizes::addValues(const Polynomial &value, const Decl *function,

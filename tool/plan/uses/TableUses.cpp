@@ -86,7 +86,7 @@ private:
   void claimEntry(const Node *entry) {
     const Node *parent = entry->parent;
     const bool isSwap =
-        calls(parent, {"std::swap"}) && families.of((*parent)[0]) == families.of((*parent)[1]);
+        hasRole(parent, Role::Swaps) && families.of((*parent)[0]) == families.of((*parent)[1]);
     const auto receiver = receiverOf(entry, values);
     const bool isBound = receiver && receiver->type->kind == Type::Kind::Reference &&
                          !parent->is(Kind::Call) && !hasVectorRows(entry->type);
@@ -130,11 +130,13 @@ private:
       return;
     case Kind::Unary:  // &a, ++a
     case Kind::Assign: // a = b, a += k
-      usage.hasArithmetic |= parent->op != "&" && parent->op != "=";
+      usage.hasArithmetic |= !parent->isAny(Operator::AddressOf, Operator::Store);
       return;
     case Kind::Binary: // a + k, a == b
-      usage.hasArithmetic |= parent->op == "+" || parent->op == "-";
-      if (!isTable(parent) && !isHolder && !llvm::is_contained({"==", "!=", ","}, parent->op))
+      usage.hasArithmetic |= parent->isAny(Operator::Add, Operator::Subtract);
+      if (parent->isAny(Operator::Equal, Operator::NotEqual) && !isHolder)
+        usage.comparisons.push_back(parent);
+      else if (!isTable(parent) && !isHolder && !parent->is(Operator::Comma))
         usage.forbidViews(Reason::UnknownUse, parent->location);
       return;
     case Kind::Conditional:
@@ -181,25 +183,26 @@ private:
   void claimLibraryCall(const Node *call, const Node *table) {
     const std::string_view method = (*call)[0] == table ? vectorMethod(call) : "";
     // Only `std::exchange(a, nullptr)` is followed to its result.
-    if (calls(call, {"std::exchange"}) &&
+    if (hasRole(call, Role::Exchanges) &&
         (!slotOf(call) || llvm::StringRef(call->location.text()).split('(').first.contains('<')))
       return usage.forbidBoth(Reason::PassedToLibrary, call->location);
     // std::swap(a, b)
-    if (calls(call, {"std::swap", "std::exchange", "std::move", "std::forward"}) ||
+    if (hasRole(call, Role::Swaps | Role::Exchanges | Role::PassesOn) ||
         (!vectorMethod(call).empty() && depthOf((*call)[0]) > reading.rank))
       return;
     // t.data(), t.size()
     if (method == "data" || method == "size")
       return usage.vectorCalls.push_back(call);
-    if (!call->decl || !call->decl->isLibrary || needsWholeAllocation(call))
+    if (!call->decl || !call->decl->isLibrary || hasRole(call, Role::NeedsWholeAllocation))
       return usage.forbidBoth(call->decl ? Reason::PassedToLibrary : Reason::CalledIndirectly,
                               call->location);
     // cuBLAS reads the entries; other libraries may store rows of their own in them.
     const Decl *parameter = parameterFor(table);
     const bool mayStore = !isCudaCall(call) && !(parameter && isTable(parameter->type) &&
                                                  parameter->type->element->isConst);
-    if (mayStore && !calls(call, {"std::sort", "std::rotate", "std::reverse", "std::shuffle",
-                                  "qsort", "printf"}))
+    const bool onlyPrints =
+        hasRole(call, Role::Output) && !parameter && handlingOf(table) == Handling::Reads;
+    if (mayStore && !onlyPrints && !hasRole(call, Role::Permutes))
       usage.forbidBoth(Reason::PassedToLibrary, call->location);
     escape(Reason::PassedToLibrary, call);
   }

@@ -1,7 +1,6 @@
 #include "plan/uses/Usage.h"
 
 #include "analysis/Levels.h"
-#include "plan/uses/InactiveCode.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -43,20 +42,14 @@ void claim(const InlineTables &tables, Claimed &claimed) {
       walk(part, add);
 }
 
-/// The runtime's blocks are not ordered by a stream, so graphs and pools would miss them.
-void checkStreamOrder(Reading &reading, const Program &program) {
-  const auto isOrdered = [](const Node *node) {
-    return calls(node, {"cudaMallocAsync", "cudaFreeAsync"});
-  };
-  if (llvm::none_of(reading.usage.indirectFrees, isOrdered) &&
-      llvm::none_of(reading.operations,
-                    [&](const Operation &operation) { return isOrdered(operation.node); }))
-    return;
-  walk(program, [&](const Node *node) {
-    if (const llvm::StringRef name = libraryName(node);
-        name.contains("Capture") || name.contains("MemPool"))
-      reading.usage.forbidBoth(Reason::UnusualAllocation, node->location);
-  });
+/// The runtime's blocks are not ordered by a stream: making one costs more, and freeing one waits.
+void checkStreamOrder(Reading &reading) {
+  for (const Operation &operation : reading.operations)
+    if (hasRole(operation.node, Role::StreamOrdered))
+      reading.usage.forbidBoth(Reason::StreamOrdered, operation.node->location);
+  for (const Node *release : reading.usage.indirectFrees)
+    if (hasRole(release, Role::StreamOrdered))
+      reading.usage.forbidBoth(Reason::StreamOrdered, release->location);
 }
 
 } // namespace
@@ -72,23 +65,29 @@ void Usage::forbidBoth(Reason reason, Range where) {
     noBlocks = {reason, where};
 }
 
-bool Reading::has(Op kind) const {
-  return llvm::any_of(operations, [&](const Operation &operation) { return operation.is(kind); });
+std::vector<const Operation *> Reading::on(const Place &place) const {
+  std::vector<const Operation *> found;
+  for (const unsigned position : positionsByArray.lookup(place.whole().key()))
+    found.push_back(&operations[position]);
+  return found;
 }
 
-Reading read(const Family &family, unsigned rank, const Families &families,
-             const InactiveCode &inactive, const Context &context, std::deque<Node> &references) {
+Reading read(const Family &family, unsigned rank, const Families &families, const Context &context,
+             std::deque<Node> &references) {
   Reading reading{&family, rank, findOperations(family, rank, families, context, references)};
-  Claimed claimed;
-  for (const Operation &operation : reading.operations)
-    claim(operation, claimed);
+  for (const auto [position, operation] : llvm::enumerate(reading.operations)) {
+    claim(operation, reading.claimed);
+    reading.kinds.insert(operation.kind);
+    reading.positionsByArray[operation.target.whole().key()].push_back(position);
+  }
   reading.inlineTables = findInlineTables(family, rank, reading.operations, context);
   if (reading.inlineTables)
-    claim(*reading.inlineTables, claimed);
+    claim(*reading.inlineTables, reading.claimed);
   checkSlots(reading, context);
-  claimTables(reading, claimed, families, context);
-  inactive.check(reading);
-  checkStreamOrder(reading, context.program);
+  claimTables(reading, reading.claimed, families, context);
+  checkInactiveUses(reading, context.directives);
+  checkIdentity(reading, context);
+  checkStreamOrder(reading);
   return reading;
 }
 

@@ -25,6 +25,9 @@ struct Usage {
   std::vector<const Node *> flatCasts; ///< From a plain buffer of elements.
   std::vector<const Node *> nullTests; ///< The tables that are tested.
   std::vector<const Node *> vectorCalls;
+  std::vector<const Node *> comparisons; ///< Of one table with another.
+  std::vector<const Node *> rowTests;    ///< Of a row with null.
+  Cells rows;                            ///< The memory of the rows.
   /// Copies and memsets with a row at one end.
   llvm::SetVector<const Node *> transfers;
   llvm::SetVector<const Node *> planeCopies; ///< The same for cudaMemcpy2D.
@@ -52,12 +55,23 @@ struct Reading {
   Usage usage;
   std::optional<InlineTables> inlineTables;
 
-  bool has(Op kind) const;
+  /// The positions of the operations, by the key of the whole array that is their target.
+  llvm::StringMap<std::vector<unsigned>> positionsByArray{};
+  /// The nodes that the operations account for.
+  llvm::DenseSet<const Node *> claimed{};
+
+  bool has(Op kind) const { return kinds.contains(kind); }
+  /// The operations on the place's array and on its parts, in the order of the source.
+  std::vector<const Operation *> on(const Place &place) const;
+
+  std::set<Op> kinds;
 };
 
-class InactiveCode;
-Reading read(const Family &family, unsigned rank, const Families &families,
-             const InactiveCode &inactive, const Context &context, std::deque<Node> &references);
+Reading read(const Family &family, unsigned rank, const Families &families, const Context &context,
+             std::deque<Node> &references);
+
+/// The variables that inactive calls pass for table parameters, which must keep one type.
+std::vector<Families::Join> findInactivePassings(const Context &context);
 
 /// The parts of read().
 using Claimed = llvm::DenseSet<const Node *>;
@@ -66,5 +80,8 @@ void claimTables(Reading &reading, const Claimed &claimed, const Families &famil
 void followRows(Reading &reading, llvm::ArrayRef<const Node *> rows, const Claimed &claimed,
                 const Families &families, const Context &context);
 void checkSlots(Reading &reading, const Context &context);
+void checkIdentity(Reading &reading, const Context &context);
+/// Holds against the family every mention that is more than a full subscript.
+void checkInactiveUses(Reading &reading, const Directives &directives);
 
 } // namespace flatten::plan

@@ -1,7 +1,7 @@
-#include "plan/uses/InactiveCode.h"
-
+// What code that this build skips may do with a family.
 #include "analysis/Levels.h"
 #include "facts/Tokens.h"
+#include "plan/uses/Usage.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -9,10 +9,7 @@
 namespace flatten::plan {
 namespace {
 
-bool namesAllocator(llvm::StringRef word) {
-  return word == "new" || word == "delete" || word.contains_insensitive("alloc") ||
-         word.contains_insensitive("free");
-}
+using Mention = Directives::Mention;
 
 unsigned subscriptsAfter(Range word) {
   unsigned count = 0;
@@ -51,64 +48,9 @@ bool isChangedInPlace(const Decl *parameter) {
   });
 }
 
-bool isInScope(const Range &word, const Decl *decl) {
-  const bool isSelected = llvm::is_contained({".", "->"}, spelling(tokenBefore(word)));
-  if (decl->kind != Decl::Kind::Local && decl->kind != Decl::Kind::Parameter)
-    return !isSelected || decl->record;
-  const Node *body = decl->function ? decl->function->body : nullptr;
-  return body && !isSelected && body->location.contains(word);
-}
-
-} // namespace
-
-void addExpansion(std::string_view word, const Program &program,
-                  std::set<std::string_view> &words) {
-  if (const auto macro = program.macros.find(word); macro != program.macros.end())
-    for (const std::string &inner : macro->second.words)
-      if (words.insert(inner).second)
-        addExpansion(inner, program, words);
-}
-
-InactiveCode::InactiveCode(const Program &program) {
-  for (const auto &file : program.files)
-    for (const Range &branch : file->inactive)
-      index(branch, false, program);
-  for (const Range &branch : program.uninstantiated)
-    index(branch, true, program);
-}
-
-void InactiveCode::index(const Range &branch, bool isTemplate, const Program &program) {
-  std::vector<std::pair<std::string_view, Mention>> found;
-  for (const Range &token : tokensIn(branch)) {
-    if (!llvm::isAlpha(token.text().front()) && token.text().front() != '_')
-      continue;
-    found.emplace_back(token.text(), Mention{token});
-    std::set<std::string_view> expansion;
-    addExpansion(token.text(), program, expansion);
-    for (const std::string_view word : expansion)
-      found.emplace_back(word, Mention{token, true});
-  }
-  const bool allocates =
-      llvm::any_of(found, [](const auto &entry) { return namesAllocator(entry.first); });
-  for (auto &[word, mention] : found) {
-    mention.nearAllocator = allocates;
-    mention.inUnusedTemplate = isTemplate;
-    mentions[word].push_back(mention);
-  }
-}
-
-std::vector<InactiveCode::Mention> InactiveCode::mentionsOf(const Decl *decl) const {
-  std::vector<Mention> result;
-  if (const auto found = mentions.find(decl->name); found != mentions.end())
-    llvm::copy_if(found->second, std::back_inserter(result),
-                  [&](const Mention &mention) { return isInScope(mention.word, decl); });
-  return result;
-}
-
 /// Whether the mention of a function is a call that passes one of the family's variables for the
 /// parameter, and the function only uses the table that it gets.
-bool InactiveCode::passesFamily(const Mention &function, const Decl *parameter,
-                                const Family &family) const {
+bool passesFamily(const Mention &function, const Decl *parameter, const Family &family) {
   const Range argument = function.throughMacro ? Range() : wordPassedFor(function.word, parameter);
   return argument && !isChangedInPlace(parameter) &&
          llvm::any_of(family.slots, [&](const Decl *slot) {
@@ -117,19 +59,23 @@ bool InactiveCode::passesFamily(const Mention &function, const Decl *parameter,
          });
 }
 
-bool InactiveCode::isPassedWithinFamily(const Mention &variable, const Decl *slot,
-                                        const Family &family) const {
+bool isPassedWithinFamily(const Mention &variable, const Decl *slot, const Family &family,
+                          const Directives &directives) {
   return llvm::any_of(family.slots, [&](const Decl *parameter) {
     return parameter->kind == Decl::Kind::Parameter &&
            depthOf(parameter->type) == depthOf(slot->type) &&
-           llvm::any_of(mentionsOf(parameter->function), [&](const Mention &call) {
+           llvm::any_of(directives.mentionsOf(parameter->function), [&](const Mention &call) {
              return wordPassedFor(call.word, parameter) == variable.word &&
                     passesFamily(call, parameter, family);
            });
   });
 }
 
-std::vector<Families::Join> InactiveCode::passings(const Program &program) const {
+} // namespace
+
+std::vector<Families::Join> findInactivePassings(const Context &context) {
+  const Program &program = context.program;
+  const Directives &directives = context.directives;
   std::vector<const Decl *> tables;
   llvm::copy_if(program.variables, std::back_inserter(tables), [](const Decl *variable) {
     return variable->kind != Decl::Kind::Typedef && isTable(variable->type);
@@ -139,7 +85,7 @@ std::vector<Families::Join> InactiveCode::passings(const Program &program) const
     if (parameter->kind != Decl::Kind::Parameter || !parameter->function->body ||
         isChangedInPlace(parameter))
       continue;
-    for (const Mention &call : mentionsOf(parameter->function))
+    for (const Mention &call : directives.mentionsOf(parameter->function))
       if (const Range argument = wordPassedFor(call.word, parameter))
         for (const Decl *variable : tables)
           if (variable->name == argument.text() &&
@@ -151,7 +97,7 @@ std::vector<Families::Join> InactiveCode::passings(const Program &program) const
   return joins;
 }
 
-void InactiveCode::check(Reading &reading) const {
+void checkInactiveUses(Reading &reading, const Directives &directives) {
   Usage &usage = reading.usage;
   const auto hold = [&](const Mention &mention) {
     usage.forbidViews(Reason::InactiveCode, mention.word);
@@ -160,7 +106,7 @@ void InactiveCode::check(Reading &reading) const {
       usage.forbidBoth(Reason::InactiveCode, mention.word);
   };
   for (const Decl *slot : reading.family->slots) {
-    for (const Mention &mention : mentionsOf(slot)) {
+    for (const Mention &mention : directives.mentionsOf(slot)) {
       const bool isElement = !mention.throughMacro && spelling(tokenBefore(mention.word)) != "&" &&
                              subscriptsAfter(mention.word) >= depthOf(slot->type);
       // What is written there is not known, so nothing is promised about aliases either.
@@ -171,12 +117,13 @@ void InactiveCode::check(Reading &reading) const {
                               spelling(tokenBefore(mention.word)) == "return" &&
                               subscriptsAfter(mention.word) + 1 == depthOf(slot->type);
       usage.hasRowPointers |= returnsRow;
-      if (!isElement && !returnsRow && !isPassedWithinFamily(mention, slot, *reading.family))
+      if (!isElement && !returnsRow &&
+          !isPassedWithinFamily(mention, slot, *reading.family, directives))
         hold(mention);
     }
     // Another call, or another definition, of a function whose signature would change.
     if (slot->kind == Decl::Kind::Parameter)
-      for (const Mention &mention : mentionsOf(slot->function))
+      for (const Mention &mention : directives.mentionsOf(slot->function))
         if (!passesFamily(mention, slot, *reading.family))
           hold(mention);
   }

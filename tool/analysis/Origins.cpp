@@ -1,12 +1,10 @@
-// Proves that two variables hold different allocations, by finding every allocation that can reach
-// each. An allocation in a helper is told apart by the calls that lead to it.
-#include "analysis/Levels.h"
-#include "plan/tuning/Tuning.h"
+#include "analysis/Origins.h"
 
-#include <llvm/ADT/STLExtras.h>
+#include "analysis/Levels.h"
+
 #include <llvm/ADT/StringExtras.h>
 
-namespace flatten::plan {
+namespace flatten::analysis {
 namespace {
 
 constexpr unsigned deepestSearch = 12;
@@ -37,7 +35,7 @@ std::optional<Path> pathOf(const Node *expression, const std::string &tail) {
   return Path{root, keyOf(node) + rest};
 }
 
-struct Origins {
+struct Trace {
   std::vector<std::vector<const Node *>> allocations; ///< The allocation, then the calls to it.
   std::vector<Path> parameters;                       ///< What the caller passed.
   std::vector<Path> swapped;
@@ -71,29 +69,37 @@ const Node *swapPartner(const Node *store) {
   return nullptr;
 }
 
-bool alwaysPrecedes(const Node *first, const Node *second) {
-  const Node *loop = enclosingLoop(first);
-  while (loop && !isWithin(second, loop))
-    loop = enclosingLoop(loop);
-  return precedes(first, second) && !loop;
-}
+} // namespace
 
-class Tracer {
+class Origins::Tracer {
 public:
-  Tracer(const FamilyPlan &family, const Context &context)
-      : family(family), values(context.values) {}
+  Tracer(NewStores stores, const Context &context)
+      : planned(std::move(stores)), context(context), values(context.values) {}
 
   bool areDistinct(const Path &first, const Path &second, unsigned depth) {
+    if (const auto [entry, isNew] = answers.try_emplace({first.key, second.key}, false); !isNew)
+      return entry->second;
+    const bool answer = prove(first, second, depth);
+    return answers[{first.key, second.key}] = answer;
+  }
+
+private:
+  bool precedesAll(const Node *first, llvm::ArrayRef<const Node *> later) const {
+    return llvm::all_of(later,
+                        [&](const Node *node) { return context.flow.alwaysPrecedes(first, node); });
+  }
+
+  bool prove(const Path &first, const Path &second, unsigned depth) {
     if (first == second || depth > deepestSearch)
       return false;
     // Swaps only permute, so it is enough that all who take part start out different.
     std::vector<Path> members{first, second};
-    std::vector<Origins> origins;
+    std::vector<Trace> origins;
     for (std::size_t next = 0; next < members.size(); ++next) {
       const Path member = members[next];
-      const Origins &own = origins.emplace_back(trace(member, depth, true));
+      const Trace &own = origins.emplace_back(trace(member, depth, true));
       const auto isEarly = [&](const Node *copy) {
-        return isPrivate(member) && llvm::all_of(own.swaps, std::bind_front(alwaysPrecedes, copy));
+        return isPrivate(member) && precedesAll(copy, own.swaps);
       };
       if (own.isUnknown || (!own.swaps.empty() && !llvm::all_of(own.copies, isEarly)) ||
           isPrivate(member) != isPrivate(first))
@@ -109,16 +115,24 @@ public:
     return true;
   }
 
-private:
   static bool isPrivate(const Path &path) {
     return path.root->kind == Decl::Kind::Parameter ||
            (path.root->kind == Decl::Kind::Local && !path.root->isStaticLocal);
   }
 
-  bool areDisjoint(const Origins &a, const Origins &b, unsigned depth) {
+  bool areDisjoint(const Trace &a, const Trace &b, unsigned depth) {
+    // `b = a` in one call, and `a` itself from the caller.
+    if (llvm::any_of(a.parameters,
+                     [&](const Path &passed) { return llvm::is_contained(b.parameters, passed); }))
+      return false;
     for (const auto &allocation : a.allocations)
       if (llvm::is_contained(b.allocations, allocation))
         return false;
+    const auto isCalledUnseen = [&](const Path &passed) {
+      return context.calls.callbacks().contains(passed.root->function);
+    };
+    if (!b.parameters.empty() && llvm::any_of(a.parameters, isCalledUnseen))
+      return false;
     for (const Path &x : a.parameters)
       for (const Path &y : b.parameters)
         for (const Node *call : x.root->function->uses) {
@@ -134,7 +148,7 @@ private:
   }
 
   /// Adds what a callee gives, as its caller sees it.
-  void addFromCallee(Origins &into, Origins inner, const Node *call, unsigned depth) {
+  void addFromCallee(Trace &into, Trace inner, const Node *call, unsigned depth) {
     into.isUnknown |= inner.isUnknown || !inner.swaps.empty();
     for (std::vector<const Node *> &allocation : inner.allocations) {
       allocation.push_back(call);
@@ -149,7 +163,7 @@ private:
     }
   }
 
-  void addValue(Origins &into, const Node *value, const std::string &tail, const Node *at,
+  void addValue(Trace &into, const Node *value, const std::string &tail, const Node *at,
                 unsigned depth) {
     value = withoutCasts(value);
     const bool isBlank =
@@ -160,7 +174,7 @@ private:
       return;
     if (value->is(Kind::Call) && value->decl && value->decl->body && depth < deepestSearch &&
         value->decl->type->kind != Type::Kind::Reference) {
-      Origins inner;
+      Trace inner;
       for (const Node *returned : values.of(value->decl).values)
         addValue(inner, returned, tail, returned, depth + 1);
       return addFromCallee(into, std::move(inner), value, depth);
@@ -171,15 +185,14 @@ private:
       into.isUnknown = true;
       return;
     }
-    const Origins held = trace(*source, depth + 1, true);
-    into.isUnknown |=
-        held.isUnknown || !llvm::all_of(held.swaps, std::bind_front(alwaysPrecedes, at));
+    const Trace held = trace(*source, depth + 1, true);
+    into.isUnknown |= held.isUnknown || !precedesAll(at, held.swaps);
     llvm::append_range(into.allocations, held.allocations);
     llvm::append_range(into.parameters, held.parameters);
     into.copies.push_back(at);
   }
 
-  void addUse(Origins &into, const Path &path, const Node *use, unsigned depth) {
+  void addUse(Trace &into, const Path &path, const Node *use, unsigned depth) {
     const Node *node = use;
     const auto leadsOn = [&](const Node *next) {
       const std::string key = keyOf(next);
@@ -195,14 +208,10 @@ private:
       node = node->parent;
     const Node *user = node->parent;
     std::string tail = path.key.substr(keyOf(node).size());
-    if (user->is(Kind::Member) || isUnevaluated(node) ||
-        llvm::any_of(family.reading.operations, [&](const Operation &operation) {
-          return !operation.is(Op::CopyHandle) && !operation.is(Op::Holder) &&
-                 isWithin(node, operation.node) && !operation.node->is(Kind::Declare);
-        }))
+    if (user->is(Kind::Member) || isUnevaluated(node) || planned.replaced.contains(node))
       return;
     const Access access = accessOf(node);
-    const Node *partner = calls(user, {"std::swap"}) ? (*user)[(*user)[0] == node ? 1 : 0]
+    const Node *partner = hasRole(user, Role::Swaps) ? (*user)[(*user)[0] == node ? 1 : 0]
                           : access == Access::Assign ? swapPartner(user)
                                                      : nullptr;
     if (const auto other = partner ? pathOf(partner, tail) : std::nullopt) {
@@ -216,7 +225,7 @@ private:
     const Decl *parameter = parameterFor(isAddress ? user : node);
     const bool isShared = access != Access::Read ||
                           (tail.find('*') != std::string::npos && !nullTestOf(node)) ||
-                          llvm::is_contained(family.byReference, parameter);
+                          llvm::is_contained(planned.byReference, parameter);
     if (!isShared)
       return;
     if (!parameter || !parameter->function || !parameter->function->body) {
@@ -229,15 +238,33 @@ private:
         isAddress ? user->parent : user, depth);
   }
 
-  Origins trace(const Path &path, unsigned depth, bool withIncoming) {
-    Origins result;
+  /// `Pair p = {a, a};` sets the members without naming them.
+  bool isSetUnnamed(const Decl *field) const {
+    return context.pointsTo.isExposed(field) ||
+           llvm::any_of(values.of(field).values, [](const Node *value) {
+             return !value->parent->is(Kind::Assign) && !withoutCasts(value)->is(Kind::Null);
+           });
+  }
+
+  Trace trace(const Path &path, unsigned depth, bool withIncoming) {
+    // While a path is being traced, it is unknown to the paths that it depends on.
+    const auto [entry, isNew] =
+        traces.try_emplace({path.key, withIncoming}, Trace{.isUnknown = true});
+    if (isNew)
+      entry->second = traceAnew(path, depth, withIncoming);
+    return entry->second;
+  }
+
+  Trace traceAnew(const Path &path, unsigned depth, bool withIncoming) {
+    Trace result;
     const Decl *root = path.root;
     const Node *declaration = values.declarationOf(root);
     // A local pointer or reference may be one of several names for what it leads to.
     const bool isAlias = root->kind != Decl::Kind::Parameter &&
                          (root->type->kind == Type::Kind::Reference ||
                           (root->kind != Decl::Kind::Field && path.tail().starts_with("*")));
-    if (depth > deepestSearch || isAlias || values.rangeForOf(root)) {
+    if (depth > deepestSearch || isAlias || values.rangeForOf(root) ||
+        (root->kind == Decl::Kind::Field && isSetUnnamed(root))) {
       result.isUnknown = true;
       return result;
     }
@@ -245,22 +272,13 @@ private:
       result.parameters.push_back(path);
     if (declaration && !declaration->children.empty() && !isArray(root->type))
       addValue(result, (*declaration)[0], path.tail(), declaration, depth);
-    for (const Block &block : family.blocks)
-      if (block.target.key() == path.key)
-        result.allocations.push_back({block.operation.node});
-    for (const Reshaping &reshaping : family.reshapings)
-      if (reshaping.operation.target.key() == path.key)
-        result.allocations.push_back({reshaping.operation.node});
-    for (const Rebinding &step : family.rebindings) {
-      if (step.target.key() != path.key || (!step.address && !step.source.base))
-        continue;
-      if (step.address)
-        result.allocations.push_back({step.node});
-      else if (step.source.subscripts.empty())
-        addValue(result, step.source.base, step.source.throughPointer ? "*" : "", step.node, depth);
+    for (const NewStores::Store &store : planned.stores.lookup(path.key))
+      if (store.isFresh)
+        result.allocations.push_back({store.at});
+      else if (store.source)
+        addValue(result, store.source, store.throughPointer ? "*" : "", store.at, depth);
       else
         result.isUnknown = true;
-    }
     for (const Node *use : root->uses)
       addUse(result, path, use, depth);
     // A parameter is told apart only within its own call, which a global outlives.
@@ -268,17 +286,22 @@ private:
     return result;
   }
 
-  const FamilyPlan &family;
+  NewStores planned;
+  const Context &context;
   const Values &values;
+  std::map<std::pair<std::string, bool>, Trace> traces;
+  std::map<std::pair<std::string, std::string>, bool> answers;
 };
 
-} // namespace
+Origins::Origins(NewStores stores, const Context &context)
+    : tracer(std::make_unique<Tracer>(std::move(stores), context)) {}
+Origins::Origins(Origins &&) noexcept = default;
+Origins::~Origins() = default;
 
-bool areDistinct(const Node *first, const Node *second, const FamilyPlan &family,
-                 const Context &context) {
+bool Origins::areDistinct(const Node *first, const Node *second) const {
   const auto one = pathOf(first, "");
   const auto other = pathOf(second, "");
-  return one && other && Tracer(family, context).areDistinct(*one, *other, 0);
+  return one && other && tracer->areDistinct(*one, *other, 0);
 }
 
-} // namespace flatten::plan
+} // namespace flatten::analysis

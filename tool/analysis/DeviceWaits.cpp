@@ -1,0 +1,162 @@
+#include "analysis/DeviceWaits.h"
+
+#include "analysis/Failures.h"
+#include "analysis/Order.h"
+
+namespace flatten::analysis {
+namespace {
+
+using Verdict = ControlFlow::Verdict;
+
+bool isDefaultStream(const Node *stream) { return withoutCasts(stream)->is(Kind::Null); }
+
+/// Searches with a memory: what one search crossed without a find, the next need not cross.
+bool finds(const Node *from, Direction direction, llvm::DenseSet<const Node *> &barren,
+           const Context &context, llvm::function_ref<Verdict(const Node *)> judge) {
+  std::vector<const Node *> crossed;
+  const Node *found = searchThroughCallers(from, direction, context, [&](const Node *node) {
+    if (barren.contains(node) || isFailureBranch(node) ||
+        (direction == Direction::After && isOnErrorPath(node)))
+      return Verdict::Stop;
+    crossed.push_back(node);
+    return judge(node);
+  });
+  if (!found)
+    barren.insert_range(crossed);
+  return found;
+}
+
+} // namespace
+
+Wait possibleWaitOf(const Node *call) {
+  if (hasRole(call, Role::WaitsForDevice))
+    return Wait::Device;
+  const std::optional<Transfer> transfer = asTransfer(call);
+  const bool staysOnDevice = transfer && transfer->isWithinDevice();
+  return hasRole(call, Role::WaitsAsCopy) && !staysOnDevice ? Wait::DefaultStream : Wait::None;
+}
+
+Wait certainWaitOf(const Node *call) {
+  // `cudaFree(0)` only makes a context.
+  if (const std::optional<Release> release = asRelease(call))
+    return release->waits && !withoutCasts(release->pointer)->is(Kind::Null) ? Wait::Device
+                                                                             : Wait::None;
+  if (hasRole(call, Role::WaitsForDevice))
+    return Wait::Device;
+  if (hasRole(call, Role::WaitsForStream))
+    return isDefaultStream(call->argument(0)) ? Wait::DefaultStream : Wait::None;
+  // An upload may return once it is staged, and a copy within the device at once.
+  const std::optional<Transfer> transfer = asTransfer(call);
+  return transfer && !transfer->stream && transfer->isDownload() ? Wait::DefaultStream : Wait::None;
+}
+
+DeviceWaits::DeviceWaits(const Context &context, llvm::DenseSet<const Node *> deleted)
+    : context(context), deleted(std::move(deleted)) {
+  hasOtherStreams = !context.program.main || context.calls.hasThreads() ||
+                    context.directives.usesOpenMP() ||
+                    context.effects.ofProgram().has(Role::MakesStream | Role::ChangesDevice) ||
+                    findIn(context.program, [](const Node *node) {
+                      const std::optional<Transfer> transfer = asTransfer(node);
+                      const Node *stream = node->is(Kind::Launch) ? node->stream()
+                                           : transfer             ? transfer->stream
+                                                                  : nullptr;
+                      return stream && !isDefaultStream(stream);
+                    });
+}
+
+bool DeviceWaits::covers(const Node *node, Wait wait) const {
+  Wait own = assumed.lookup(node);
+  if (own == Wait::None && node->is(Kind::Call) && !deleted.contains(node))
+    own = certainWaitOf(node);
+  return own >= wait || (own != Wait::None && !hasOtherStreams);
+}
+
+bool DeviceWaits::endsIdle(const Decl *function, Wait wait) {
+  if (const auto [entry, isNew] = idleFunctions.try_emplace({function, wait}, false); !isNew)
+    return entry->second;
+  const Node *found = context.flow.searchFromEnd(function, [&](const Node *node) {
+    if (covers(node, wait) || isFailureBranch(node))
+      return Verdict::Stop;
+    return !node->parent || startsWork(node, wait) ? Verdict::Found : Verdict::GoOn;
+  });
+  return idleFunctions[{function, wait}] = !found;
+}
+
+bool DeviceWaits::startsWork(const Node *node, Wait wait) {
+  const Callees &callees = context.calls.at(node);
+  if (deleted.contains(node) ||
+      (!node->isAny(Kind::Call, Kind::Launch) && callees.implied.empty() &&
+       callees.direct.empty() && !callees.isUnknown))
+    return false;
+  const Effects::Summary effects = context.effects.at(node);
+  if (!effects.has(hasOtherStreams ? Role::Queues | Role::WaitsAsCopy : Role::Queues))
+    return false;
+  return !node->is(Kind::Call) || callees.direct.size() != 1 || !callees.implied.empty() ||
+         !endsIdle(callees.direct.front(), wait);
+}
+
+bool DeviceWaits::mayBeBusyAt(const Node *node, Wait wait) {
+  return finds(node, Direction::Before, idleBefore[wait], context, [&](const Node *earlier) {
+    if (covers(earlier, wait))
+      return Verdict::Stop;
+    if (earlier->parent)
+      return startsWork(earlier, wait) ? Verdict::Found : Verdict::GoOn;
+    // Before a callback, or a function that an initializer calls, anything may have run.
+    return context.calls.callbacks().contains(earlier->function) ? Verdict::Found : Verdict::GoOn;
+  });
+}
+
+bool DeviceWaits::observes(const Effects::Summary &code) const {
+  const Effects::Summary &device = context.effects.ofDevice();
+  if (code.has(Role::Output | Role::Unknown) && device.has(Role::Output))
+    return true;
+  if (code.has(Role::Cuda) && (code.has(Role::TellsProgress) ||
+                               (hasOtherStreams && code.has(Role::Queues | Role::WaitsAsCopy))))
+    return true;
+  // MPI and its like may be given device memory.
+  if (code.has(Role::Unknown) && context.pointsTo.hasEscapedDeviceMemory())
+    return true;
+  return code.reads.intersects(device.writes) || code.writes.intersects(device.writes) ||
+         code.writes.intersects(device.reads);
+}
+
+bool DeviceWaits::observes(const Node *node) const {
+  if (deleted.contains(node))
+    return false;
+  // What CUDA itself touches, it touches in the order of the stream.
+  if (node->is(Kind::Launch) || (isCudaCall(node) && !hasRole(node, Role::Unknown))) {
+    const Role roles = node->is(Kind::Launch) ? Role::Cuda | Role::Queues : rolesOf(node);
+    const std::optional<Transfer> transfer = asTransfer(node);
+    // An upload may read its source before the stream is done.
+    const bool readsEarly = transfer && transfer->source && !transfer->isDownload() &&
+                            !transfer->isWithinDevice() &&
+                            context.pointsTo.targetsOf(withoutCasts(transfer->source))
+                                .intersects(context.effects.ofDevice().writes);
+    return readsEarly || observes(Effects::Summary{.roles = roles});
+  }
+  return observes(context.effects.at(node));
+}
+
+bool DeviceWaits::isObservedAfter(const Node *node, Wait wait) {
+  return finds(node, Direction::After, unobservedAfter[wait], context, [&](const Node *later) {
+    if (covers(later, wait))
+      return Verdict::Stop;
+    if (observes(later))
+      return Verdict::Found;
+    if (later->parent)
+      return Verdict::GoOn;
+    // At exit, a kernel's output is lost and callbacks run. A caller out of sight may do anything.
+    const bool isSeen = later->function == context.program.main
+                            ? context.effects.ofDevice().has(Role::Output) ||
+                                  observes(context.effects.ofCallbacks())
+                            : context.calls.callbacks().contains(later->function);
+    return isSeen ? Verdict::Found : Verdict::GoOn;
+  });
+}
+
+bool DeviceWaits::isNeededAt(const Node *node, Wait wait) {
+  return wait != Wait::None &&
+         (!node->function || (isObservedAfter(node, wait) && mayBeBusyAt(node, wait)));
+}
+
+} // namespace flatten::analysis

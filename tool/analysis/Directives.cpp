@@ -1,0 +1,188 @@
+#include "analysis/Directives.h"
+
+#include "facts/Tokens.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+
+namespace flatten::analysis {
+namespace {
+
+bool namesAllocator(llvm::StringRef word) {
+  return word == "new" || word == "delete" || word.contains_insensitive("alloc") ||
+         word.contains_insensitive("free");
+}
+
+bool isName(const Range &token) {
+  return llvm::isAlpha(token.text().front()) || token.text().front() == '_';
+}
+
+bool isStore(llvm::StringRef token) {
+  return token == "++" || token == "--" ||
+         (token.ends_with("=") && !llvm::is_contained({"==", "!=", "<=", ">="}, token));
+}
+
+/// `printf("%d", n);` and `std::cout << n;`
+bool onlyPrints(llvm::ArrayRef<Range> statement) {
+  const auto prints = [](const Range &token) {
+    return llvm::is_contained({"printf", "fprintf", "puts", "cout", "cerr", "assert"},
+                              token.text());
+  };
+  return llvm::any_of(statement.take_front(3), prints) &&
+         llvm::none_of(statement, [](const Range &token) { return isStore(token.text()); });
+}
+
+/// `#pragma omp parallel for` and `#pragma omp simd`, with clauses that order nothing.
+bool onlySharesTurns(const std::set<std::string_view> &words) {
+  const auto has = [&](std::string_view word) { return words.contains(word); };
+  return (has("for") ? has("parallel") : has("simd")) && !has("target") && !has("ordered") &&
+         !has("linear");
+}
+
+} // namespace
+
+void addExpansion(std::string_view word, const Program &program,
+                  std::set<std::string_view> &words) {
+  if (const auto macro = program.macros.find(word); macro != program.macros.end())
+    for (const std::string &inner : macro->second.words)
+      if (words.insert(inner).second)
+        addExpansion(inner, program, words);
+}
+
+bool isInScope(const Range &word, const Decl *decl) {
+  const bool isSelected = llvm::is_contained({".", "->"}, spelling(tokenBefore(word)));
+  if (decl->kind != Decl::Kind::Local && decl->kind != Decl::Kind::Parameter)
+    return !isSelected || decl->record;
+  const Node *body = decl->function ? decl->function->body : nullptr;
+  return body && !isSelected && body->location.contains(word);
+}
+
+Directives::Directives(const Program &program) {
+  for (const auto &file : program.files) {
+    for (const Range &branch : file->inactive)
+      index(branch, false, program);
+    findOpenMP(*file, program);
+  }
+  for (const Range &branch : program.uninstantiated)
+    index(branch, true, program);
+  for (std::vector<Mention> &mentions : llvm::make_second_range(byFile))
+    std::ranges::stable_sort(mentions, {}, [](const Mention &each) { return each.word.begin; });
+}
+
+void Directives::index(const Range &branch, bool isTemplate, const Program &program) {
+  std::vector<Mention> found;
+  const std::vector<Range> tokens = tokensIn(branch);
+  for (llvm::ArrayRef rest = tokens; !rest.empty();) {
+    const llvm::ArrayRef statement = rest.take_until(
+        [](const Range &token) { return llvm::is_contained({";", "{", "}"}, token.text()); });
+    rest = rest.drop_front(std::min(statement.size() + 1, rest.size()));
+    const bool isPrinted = onlyPrints(statement);
+    for (const Range &token : llvm::make_filter_range(statement, isName)) {
+      found.push_back({.word = token, .name = token.text(), .isPrinted = isPrinted});
+      std::set<std::string_view> expansion;
+      addExpansion(token.text(), program, expansion);
+      for (const std::string_view name : expansion)
+        found.push_back(
+            {.word = token, .name = name, .throughMacro = true, .isPrinted = isPrinted});
+    }
+  }
+  const bool allocates =
+      llvm::any_of(found, [](const Mention &each) { return namesAllocator(each.name); });
+  for (Mention &mention : found) {
+    mention.nearAllocator = allocates;
+    mention.inUnusedTemplate = isTemplate;
+    byName[mention.name].push_back(mention);
+    byFile[branch.file].push_back(mention);
+  }
+}
+
+void Directives::findOpenMP(const SourceFile &file, const Program &program) {
+  const llvm::StringRef text = file.text;
+  const auto rangeOf = [&](const Token &token) { return Range{&file, token.begin, token.end}; };
+  for (auto token = file.tokens.begin(); token != file.tokens.end(); ++token) {
+    if (token->kind != Token::Kind::Word)
+      continue;
+    const std::string_view word = rangeOf(*token).text();
+    if (word != "omp" && word != "_Pragma" && !program.macros.contains(word))
+      continue;
+    Pragma pragma{rangeOf(*token), {word}};
+    if (!token->inDirective) {
+      // `_Pragma("omp for")`, by way of any macro. What it asks for is not read.
+      addExpansion(pragma.text.text(), program, pragma.words);
+      if (pragma.words.contains("_Pragma") &&
+          !text.substr(token->begin).split('\n').first.contains_insensitive("unroll"))
+        openMP.push_back(std::move(pragma));
+      continue;
+    }
+    if (pragma.text.text() != "omp" || rangeOf(token[-1]).text() != "pragma")
+      continue;
+    for (auto next = token + 1;
+         next != file.tokens.end() && next->inDirective && rangeOf(*next).text() != "#"; ++next) {
+      pragma.words.insert(rangeOf(*next).text());
+      addExpansion(rangeOf(*next).text(), program, pragma.words);
+      pragma.text.end = next->end;
+    }
+    openMP.push_back(std::move(pragma));
+  }
+}
+
+std::vector<Directives::Mention> Directives::mentionsOf(const Decl *decl) const {
+  std::vector<Mention> result;
+  if (const auto found = byName.find(decl->name); found != byName.end())
+    llvm::copy_if(found->second, std::back_inserter(result),
+                  [&](const Mention &mention) { return isInScope(mention.word, decl); });
+  return result;
+}
+
+llvm::ArrayRef<Directives::Mention> Directives::mentionsIn(const Node *node) const {
+  const auto found = byFile.find(node->location.file);
+  if (found == byFile.end())
+    return {};
+  const auto from = [&](unsigned offset) {
+    return std::to_address(llvm::partition_point(
+        found->second, [&](const Mention &each) { return each.word.begin < offset; }));
+  };
+  return {from(node->location.begin), from(node->location.end)};
+}
+
+bool Directives::mayChange(const Mention &mention) {
+  if (mention.isPrinted)
+    return false;
+  const llvm::StringRef before = spelling(tokenBefore(mention.word));
+  const llvm::StringRef after = spelling(tokenAfter(mention.word));
+  // `f(n)` may take a reference, and `s.x = 0` changes s.
+  const bool isArgument = (before == "(" || before == ",") && (after == ")" || after == ",");
+  return mention.throughMacro || isArgument || isStore(after) || after == "." ||
+         llvm::is_contained({"&", "++", "--", ">>"}, before);
+}
+
+bool Directives::mayJumpIn(const Node *node) const {
+  return llvm::any_of(mentionsIn(node), [](const Mention &mention) {
+    return !mention.throughMacro &&
+           llvm::is_contained({"break", "continue", "return", "goto"}, mention.name);
+  });
+}
+
+bool Directives::mayUse(const Decl *decl) const {
+  return !mentionsOf(decl).empty() || llvm::any_of(openMP, [&](const Pragma &pragma) {
+    const bool isLocal = decl->function && decl->function->body;
+    return pragma.words.contains(decl->name) &&
+           (!isLocal || decl->function->body->location.contains(pragma.text));
+  });
+}
+
+bool Directives::isReshapedByOpenMP(const Node *loop) const {
+  if (openMP.empty() || !loop->location)
+    return false;
+  // From the end of the statement before it, so that its own directives count.
+  Range text = loop->location;
+  Range before = tokenBefore(text);
+  while (before && !llvm::is_contained({";", "{", "}", "else"}, before.text()))
+    before = tokenBefore(before);
+  text.begin = before ? before.end : text.begin;
+  return llvm::any_of(openMP, [&](const Pragma &pragma) {
+    return text.contains(pragma.text) && !onlySharesTurns(pragma.words);
+  });
+}
+
+} // namespace flatten::analysis

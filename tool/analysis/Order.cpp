@@ -1,0 +1,174 @@
+#include "analysis/Order.h"
+
+#include "analysis/Failures.h"
+
+namespace flatten::analysis {
+namespace {
+
+using Verdict = ControlFlow::Verdict;
+
+/// The functions that lead to the node's, from that one on.
+Functions callersAbove(const Node *node, const Context &context) {
+  Functions functions;
+  functions.insert(node->function);
+  for (std::size_t next = 0; next < functions.size(); ++next)
+    for (const Node *call : context.calls.callersOf(functions[next]))
+      functions.insert(call->function);
+  return functions;
+}
+
+/// A test whose value is known in this build, or that looks like a switch of the program's.
+bool mayBeSwitchedOff(const Node *node, const Values &values) {
+  for (; node->parent; node = node->parent) {
+    const Node *parent = node->parent;
+    const bool chooses = parent->isAny(Kind::If, Kind::Conditional, Operator::And, Operator::Or);
+    if (!chooses || node == parent->children.front())
+      continue;
+    const Node *test = parent->children.front();
+    bool runsIfTrue =
+        parent->is(Kind::Binary) ? parent->is(Operator::And) : node == parent->thenBranch();
+    for (; test->is(Operator::Not); test = test->operand())
+      runsIfTrue = !runsIfTrue;
+    if (const std::optional<std::int64_t> known = values.exact(test)) {
+      if ((*known != 0) != runsIfTrue)
+        return true;
+      continue;
+    }
+    // `if (useManaged)` and `if (mode == MANAGED)`, unlike `if (i < n)`, choose a way to run.
+    const Node *flag = test->isAny(Operator::Equal, Operator::NotEqual) && test->rhs()->constant
+                           ? test->lhs()
+                           : test;
+    const Decl *variable = namedBy(flag);
+    if (variable && !runsOnDevice(node->function) && !variable->type->element &&
+        !isStatusType(variable->type) &&
+        (variable->type->kind == Type::Kind::Bool || flag == test ||
+         variable->kind == Decl::Kind::Global))
+      return true;
+    if (variable && runsOnDevice(node->function) && variable->type->kind == Type::Kind::Bool &&
+        variable->kind != Decl::Kind::Local)
+      return true;
+  }
+  return false;
+}
+
+} // namespace
+
+const Node *searchThroughCallers(const Node *from, Direction direction, const Context &context,
+                                 llvm::function_ref<Verdict(const Node *)> judge) {
+  llvm::SmallSetVector<const Node *, 4> starts;
+  starts.insert(from);
+  for (std::size_t next = 0; next < starts.size(); ++next)
+    if (const Node *found = context.flow.search(starts[next], direction, [&](const Node *node) {
+          const Verdict verdict = judge(node);
+          if (node->parent || verdict != Verdict::GoOn)
+            return verdict;
+          starts.insert_range(context.calls.callersOf(node->function));
+          return Verdict::Stop;
+        }))
+      return found;
+  return nullptr;
+}
+
+bool mayRunBetween(const Node *node, const Node *from, const Node *to, const Context &context) {
+  if (!node->function)
+    return false;
+  const ControlFlow &flow = context.flow;
+  const Functions &callers = context.calls.reaching(node->function);
+  const bool isNear = flow.mayPrecede(node, to) && (!from || flow.mayPrecede(from, node));
+  const bool mayBeCalled =
+      callers.contains(to->function) &&
+      (node->function != to->function || context.calls.isRecursive(node->function));
+  return (isNear || mayBeCalled) && flow.search(to, Direction::Before, [&](const Node *earlier) {
+    if (earlier == from || !earlier->parent)
+      return Verdict::Stop;
+    return earlier == node || context.calls.mayLeadTo(earlier, callers) ? Verdict::Found
+                                                                        : Verdict::GoOn;
+  });
+}
+
+bool isLiveAfter(const Decl *variable, const Node *node, const Context &context) {
+  if (context.values.of(variable).escapes || context.directives.mayUse(variable))
+    return true;
+  const bool isLocal = variable->function && !variable->isStaticLocal;
+  const auto readsIt = [&](const Node *use) {
+    return use->is(Kind::Ref) && use->decl == variable && accessOf(use) != Access::Assign;
+  };
+  // A function that sets a global index before it uses it does not read the old value.
+  std::vector<const Decl *> readers;
+  for (const Node *use : llvm::make_filter_range(variable->uses, readsIt))
+    if (!isLocal || use->function != variable->function)
+      if (llvm::none_of(variable->uses, [&](const Node *store) {
+            return accessOf(store) == Access::Assign && context.flow.dominates(store->parent, use);
+          }))
+        readers.push_back(use->function);
+  const Functions reading = readers.empty() ? Functions() : context.calls.reaching(readers);
+
+  return searchThroughCallers(node, Direction::After, context, [&](const Node *next) {
+    if (readsIt(next) || context.calls.mayLeadTo(next, reading) ||
+        (context.calls.at(next).isUnseen && !isLocal))
+      return Verdict::Found;
+    if (!next->parent && !(isLocal && next->function == variable->function) &&
+        context.calls.callbacks().contains(next->function))
+      return Verdict::Found;
+    const bool setsIt = next->is(Operator::Store)
+                            ? next->lhs()->is(Kind::Ref) && next->lhs()->decl == variable
+                            : next->is(Kind::Declare) && next->decl == variable && isLocal;
+    const bool dies = !next->parent && isLocal && next->function == variable->function;
+    return setsIt || dies ? Verdict::Stop : Verdict::GoOn;
+  });
+}
+
+bool onlyStores(const Decl *kernel, const Context &context,
+                llvm::function_ref<bool(const Node *)> isGiven) {
+  const auto isOwnVariable = [&](const Touch &touch) {
+    for (const Cell cell : context.pointsTo.cellsOf(touch))
+      if (const Decl *variable = context.pointsTo.variableOf(cell);
+          !variable || variable->function != kernel || variable->isStaticLocal)
+        return false;
+    return true;
+  };
+  const auto doesMore = [&](const Node *node) {
+    if (node->isAny(Kind::Call, Kind::Construct, Kind::Launch, Kind::New, Kind::Delete,
+                    Kind::Other))
+      return !isPure(node);
+    return !isGiven(node) &&
+           llvm::any_of(context.pointsTo.touchesAt(node),
+                        [&](const Touch &touch) { return touch.writes && !isOwnVariable(touch); });
+  };
+  return kernel->isKernel && context.directives.mentionsIn(kernel->body).empty() &&
+         !findIn(kernel->body, doesMore);
+}
+
+bool runsOnce(const Node *node, const Context &context) {
+  return !isInSomeLoop(node, context) &&
+         llvm::all_of(callersAbove(node, context), [&](const Decl *function) {
+           const std::size_t callers = context.calls.callersOf(function).size();
+           return function && !context.calls.isRecursive(function) &&
+                  !context.calls.callbacks().contains(function) &&
+                  callers == (function == context.program.main ? 0 : 1);
+         });
+}
+
+bool isInSomeLoop(const Node *node, const Context &context) {
+  const auto repeats = [&](const Node *each) { return context.flow.mayRepeat(each); };
+  return repeats(node) || llvm::any_of(callersAbove(node, context), [&](const Decl *function) {
+           return llvm::any_of(context.calls.callersOf(function), repeats);
+         });
+}
+
+bool isSureToRun(const Node *node, const Context &context) {
+  llvm::SmallSetVector<const Node *, 8> ways;
+  ways.insert(node);
+  for (std::size_t next = 0; next < ways.size(); ++next) {
+    const Node *way = ways[next];
+    if (mayBeSwitchedOff(way, context.values) || isOnErrorPath(way))
+      continue;
+    if (!way->function || way->function == context.program.main ||
+        context.calls.callbacks().contains(way->function))
+      return true;
+    ways.insert_range(context.calls.callersOf(way->function));
+  }
+  return false;
+}
+
+} // namespace flatten::analysis

@@ -1,0 +1,68 @@
+// A view does not know its length, so `t.size()` becomes what the vector was made with.
+#include "analysis/Levels.h"
+#include "plan/outcomes/Outcomes.h"
+
+namespace flatten::plan {
+namespace {
+
+/// The one expression that gives the vector its length; else null.
+const Node *soleLengthOf(const Node *vector, const FamilyPlan &plan, const Context &context) {
+  std::vector<const Node *> lengths;
+  for (const Operation *made : plan.reading.on({vector})) {
+    const Node *node = made->node;
+    if (!made->is(Op::MakeTable) || !made->target.subscripts.empty() || node->children.empty())
+      continue;
+    const auto arguments = argumentsOf(node->is(Kind::Call) ? node : node->children.back());
+    if (!arguments.empty() && !arguments.front()->isImplicit)
+      lengths.push_back(arguments.front());
+  }
+  for (const Block &block : plan.blocks)
+    if (block.operation.store && vectorMethod(block.operation.store) == "push_back" &&
+        block.target.variable() == namedBy(vector) &&
+        context.flow.dominates(block.nest.outermost, vector) && !block.nest.loops[0].end.plus)
+      lengths.push_back(block.nest.loops[0].end.node);
+  return lengths.size() == 1 ? lengths.front() : nullptr;
+}
+
+bool hasThatLength(const Node *vector, const Node *length, const Context &context) {
+  const Decl *variable = namedBy(vector);
+  const bool isInOwnConstructor =
+      vector->is(Kind::Member) && vector->object()->isImplicit && vector->function->isConstructor;
+  if ((variable->kind != Decl::Kind::Local && !isInOwnConstructor) ||
+      accessOf(vector) != Access::Read)
+    return false;
+  // `if (grow) t.resize(n);`, and `n++` since.
+  if (!context.flow.dominates(length, vector) ||
+      (depthOf(length) == 0 && !context.effects.isSteady(length, length, vector)))
+    return false;
+  // The name may mean something else here.
+  const auto isHidden = [&](const Node *operand) {
+    return operand->is(Kind::Ref) &&
+           llvm::any_of(context.flow.between(length, vector), [&](const Node *node) {
+             return node->is(Kind::Declare) && node->decl->name == operand->decl->name &&
+                    isWithin(vector, node->parent->parent);
+           });
+  };
+  const auto replacesIt = [&](const Node *use) {
+    return (accessOf(use) == Access::Assign && !use->parent->isMemberInitializer) ||
+           accessOf(use) == Access::Escape || hasRole(use->parent, Role::Swaps) ||
+           (vectorMethod(use->parent) == "clear" && context.flow.mayPrecede(use, vector));
+  };
+  return !findIn(length, isHidden) && llvm::none_of(variable->uses, replacesIt);
+}
+
+} // namespace
+
+void findLengths(FamilyPlan &plan, const Context &context) {
+  for (const Node *vector : plan.family().mentions) {
+    const bool isMeasured =
+        vectorMethod(vector->parent) == "size" || vector->parent->is(Kind::ForEach);
+    if (!isMeasured || !isVector(vector->type) || !namedBy(vector))
+      continue;
+    if (const Node *length = soleLengthOf(vector, plan, context);
+        length && hasThatLength(vector, length, context))
+      plan.lengths[vector] = length;
+  }
+}
+
+} // namespace flatten::plan

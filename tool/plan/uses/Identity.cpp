@@ -1,0 +1,208 @@
+// A view differs from a pointer in its size and its traits. Where the program can see those, the
+// table stays.
+#include "analysis/Failures.h"
+#include "analysis/Levels.h"
+#include "facts/Tokens.h"
+#include "plan/uses/Usage.h"
+
+namespace flatten::plan {
+namespace {
+
+/// What CUDA gives to constant memory, and at the least to a kernel's parameters and shared memory.
+constexpr std::uint64_t constantBytes = 64 << 10;
+constexpr std::uint64_t parameterBytes = 4 << 10;
+constexpr std::uint64_t sharedBytes = 48 << 10;
+
+/// A *holder* is a record, or an array of records, that contains one of the family's tables.
+class Holders {
+public:
+  Holders(const Reading &reading, const Context &context) : rank(reading.rank), context(context) {
+    llvm::copy_if(reading.family->slots, std::inserter(fields, fields.end()),
+                  [](const Decl *slot) { return slot->kind == Decl::Kind::Field; });
+  }
+
+  bool exist() const { return !fields.empty(); }
+
+  /// Whether the node shows the size or the bytes of a holder.
+  bool isExposedBy(const Node *node) {
+    // `printf("%zu", sizeof(Grid))`, `fread(&g, sizeof g, 1, f)`
+    if (node->is(Kind::SizeOf))
+      return tablesIn(node->operandType) > 0 && !onlySizesMemory(node);
+    if (node->is(Kind::Other, "OffsetOfExpr"))
+      return llvm::any_of(fields, [&](const Decl *field) {
+        return llvm::StringRef(node->location.text())
+                   .contains(llvm::StringRef(field->record->name).rsplit("::").first) ||
+               !node->range;
+      });
+    if (!node->type || node->is(Kind::Declare) || isUnevaluated(node))
+      return false;
+    const Type *holder = holderBehind(node);
+    const Node *user = withCasts(node)->parent;
+    if (!holder || node->is(Kind::Cast))
+      return holder && isReinterpreted(node->operand(), holder);
+    if (user && !libraryName(user).empty())
+      return !isHandledByType(user);
+    // `((char *)&g)[8]`
+    return node->parent->is(Kind::Cast) && isReinterpreted(node->parent, holder);
+  }
+
+  /// The bytes that a value of the type takes once its tables are views.
+  std::uint64_t grownSize(const Type *type) {
+    return type->size + tablesIn(type) * (rank - 1) * sizeof(void *);
+  }
+
+  std::uint64_t tablesIn(const Type *type) {
+    if (type->kind == Type::Kind::Array)
+      return type->count.value_or(1) * tablesIn(type->element);
+    if (const auto known = counts.find(type); known != counts.end())
+      return known->second;
+    std::uint64_t count = 0;
+    for (const Decl *field : type->fields)
+      count += fields.contains(field)
+                   ? std::max<std::uint64_t>(1, field->type->size / sizeof(void *))
+                   : tablesIn(field->type);
+    return counts[type] = count;
+  }
+
+private:
+  const Type *holderBehind(const Node *pointer) {
+    const Type *type = pointer->type->element;
+    return type && !isVector(pointer->type) && tablesIn(type) > 0 ? type : nullptr;
+  }
+
+  /// The other end of a cast is neither a relative of the holder nor `void *`.
+  bool isReinterpreted(const Node *other, const Type *holder) {
+    const Type *seen = other->type->element;
+    return seen && seen->kind != Type::Kind::Void && tablesIn(seen) == 0 &&
+           !llvm::is_contained(holder->bases, seen) && !asAllocation(other);
+  }
+
+  bool measuresHolder(const Node *size) {
+    return findIn(size, [&](const Node *node) {
+      if (node->is(Kind::SizeOf))
+        return tablesIn(node->operandType) > 0;
+      const Decl *variable = node->is(Kind::Ref) ? node->decl : nullptr;
+      return variable && measuring.insert(variable).second &&
+             llvm::any_of(context.values.of(variable).values,
+                          [&](const Node *value) { return measuresHolder(value); });
+    });
+  }
+
+  /// The call clears holders, or copies them to holders, by their own size; or knows their type.
+  bool isHandledByType(const Node *call) {
+    const std::optional<Transfer> transfer = asTransfer(call);
+    if (!transfer)
+      return !hasRole(call, Role::Output) &&
+             (!hasRole(call, Role::Unknown) || hasRole(call, Role::Cuda | Role::Spawns) ||
+              libraryName(call).starts_with("std::"));
+    const auto isHolder = [&](const Node *end) {
+      const Type *type = withoutCasts(end)->type;
+      return tablesIn(type) > 0 || (type->element && (tablesIn(type->element) > 0 ||
+                                                      type->element->kind == Type::Kind::Void));
+    };
+    measuring.clear();
+    return measuresHolder(transfer->bytes) && isHolder(transfer->destination) &&
+           (!transfer->source || isHolder(transfer->source));
+  }
+
+  /// Follows a size through arithmetic and variables to an allocation or a copy.
+  bool onlySizesMemory(const Node *size) {
+    const Node *user = size->parent;
+    // `sizeof grids / sizeof grids[0]` stays what it is.
+    if (user->is(Operator::Divide) && user->lhs()->is(Kind::SizeOf) &&
+        user->rhs()->is(Kind::SizeOf))
+      return true;
+    if (user->isAny(Kind::Cast, Operator::Multiply, Operator::Add))
+      return onlySizesMemory(user);
+    if (asAllocation(user) || asTransfer(user) || hasRole(user, Role::Hint) || isOnErrorPath(size))
+      return true;
+    const std::optional<Receiver> receiver = receiverOf(size, context.values);
+    if (!receiver || !receiver->slot)
+      return user->is(Kind::Launch);
+    return !sizing.insert(receiver->slot).second ||
+           llvm::all_of(receiver->slot->uses, [&](const Node *use) {
+             return accessOf(use) == Access::Assign || onlySizesMemory(use);
+           });
+  }
+
+  unsigned rank;
+  const Context &context;
+  std::set<const Decl *> fields;
+  llvm::DenseMap<const Type *, std::uint64_t> counts;
+  llvm::DenseSet<const Decl *> measuring;
+  llvm::DenseSet<const Decl *> sizing;
+};
+
+/// Memory of a fixed capacity that the views would overfill.
+void checkCapacity(Reading &reading, Holders &holders, const Program &program) {
+  const auto growth = [&](const Decl *variable) {
+    const bool isTable = llvm::is_contained(reading.family->slots, variable);
+    return isTable ? variable->type->size * (reading.rank - 1)
+                   : holders.grownSize(variable->type) - variable->type->size;
+  };
+  const auto check = [&](llvm::ArrayRef<const Decl *> variables, std::uint64_t capacity) {
+    std::uint64_t bytes = 0;
+    const Decl *grown = nullptr;
+    for (const Decl *variable : variables) {
+      bytes += variable->type->size + growth(variable);
+      grown = growth(variable) > 0 ? variable : grown;
+    }
+    if (grown && bytes > capacity)
+      reading.usage.forbidViews(Reason::BytesSeen, grown->where);
+  };
+  const auto mayGrow = [](const Decl *slot) {
+    return slot->kind == Decl::Kind::Field || slot->isConstant;
+  };
+  if (llvm::none_of(reading.family->slots, mayGrow))
+    return;
+  std::map<const Decl *, std::vector<const Decl *>> sharedByKernel;
+  std::vector<const Decl *> constants;
+  for (const Decl *variable : program.variables)
+    if (variable->isConstant || variable->isShared)
+      (variable->isConstant ? constants : sharedByKernel[variable->function]).push_back(variable);
+  check(constants, constantBytes);
+  for (const Decl *function : program.functions) {
+    check(sharedByKernel[function], sharedBytes);
+    if (function->isKernel)
+      check(function->parameters, parameterBytes);
+  }
+}
+
+/// `template <class T> void show(T x)` may ask `is_pointer<T>` or `sizeof(T)`. Gives a mention of
+/// the slot's template parameter that declares no variable.
+Range questionAboutTypeOf(const Decl *slot, const Program &program) {
+  const Decl *function = slot->kind == Decl::Kind::Function ? slot : slot->function;
+  if (slot->declarators.empty() || !function || !function->body)
+    return {};
+  const Declarator &written = slot->declarators.back();
+  if (written.baseKind != Declarator::Base::TemplateParameter || !isTable(written.base) ||
+      !written.baseType)
+    return {};
+  const auto declares = [&](const Range &word) {
+    return llvm::any_of(program.variables, [&](const Decl *variable) {
+      return variable->function == function &&
+             llvm::any_of(variable->declarators,
+                          [&](const Declarator &other) { return other.baseType == word; });
+    });
+  };
+  for (const Range &word : tokensIn(function->body->location))
+    if (word.text() == written.baseType.text() && !declares(word))
+      return word;
+  return {};
+}
+
+} // namespace
+
+void checkIdentity(Reading &reading, const Context &context) {
+  Holders holders(reading, context);
+  if (holders.exist())
+    if (const Node *node =
+            findIn(context.program, [&](const Node *each) { return holders.isExposedBy(each); }))
+      reading.usage.forbidViews(Reason::BytesSeen, node->location);
+  checkCapacity(reading, holders, context.program);
+  for (const Decl *slot : reading.family->slots)
+    if (const Range question = questionAboutTypeOf(slot, context.program))
+      reading.usage.forbidViews(Reason::SizeOfTable, question);
+}
+
+} // namespace flatten::plan
