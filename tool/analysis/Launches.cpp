@@ -123,11 +123,6 @@ bool asksForCooperation(const Node *node) {
          (node->is(Kind::Member) && node->decl->isLibrary && node->decl->name == "cooperative");
 }
 
-bool onlyAsksAbout(const Node *call) {
-  return libraryName(call).starts_with("cudaFunc") ||
-         libraryName(call).starts_with("cudaOccupancy");
-}
-
 } // namespace
 
 Launches launchesOf(llvm::ArrayRef<const Decl *> kernels, const Context &context) {
@@ -143,12 +138,12 @@ Launches launchesOf(llvm::ArrayRef<const Decl *> kernels, const Context &context
         continue;
       }
       const Node *call = consumerOf(use);
-      if (launchesByAddress(call) && isWithin(use, call->argument(0))) {
+      if (hasRole(call, Role::Launches) && isWithin(use, call->argument(0))) {
         threads = either(threads, sizes.read(call->argument(2)));
         if (const LaunchSize blocks = sizes.read(call->argument(1)); isCooperative(call))
           cooperatingBlocks =
               std::max(cooperatingBlocks, blocks.isNamed ? LaunchSize::unknown : blocks.most);
-      } else if (!onlyAsksAbout(call)) {
+      } else if (!hasRole(call, Role::NamesKernel)) {
         // `auto *step = relax;` may be launched in any way that the program knows.
         threads = either(threads, anySize());
         if (findIn(context.program, asksForCooperation))
@@ -171,21 +166,18 @@ bool boundsItself(const Decl *kernel, const Program &program) {
   return words.contains("__launch_bounds__") || words.contains("__maxnreg__");
 }
 
-llvm::SetVector<const Decl *> kernelsRunning(llvm::ArrayRef<const Node *> nodes, const Context &) {
+llvm::SetVector<const Decl *> kernelsRunning(llvm::ArrayRef<const Node *> nodes,
+                                             const Context &context) {
   llvm::SetVector<const Decl *> functions;
   for (const Node *node : nodes)
     if (runsOnDevice(node->function))
       functions.insert(node->function);
-  for (std::size_t next = 0; next < functions.size(); ++next) {
-    const Decl *function = functions[next];
-    if (function->function)
-      functions.insert(function->function);
-    for (const Node *use : function->uses)
-      if (!function->isKernel && runsOnDevice(use->function))
-        functions.insert(use->function);
-  }
-  functions.remove_if([](const Decl *function) { return !function->isKernel; });
-  return functions;
+  llvm::SetVector<const Decl *> kernels;
+  const Functions callers = context.calls.reaching(functions.getArrayRef());
+  for (const Decl *function : context.program.functions)
+    if (function->isKernel && callers.contains(function))
+      kernels.insert(function);
+  return kernels;
 }
 
 } // namespace flatten::analysis

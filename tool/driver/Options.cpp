@@ -18,6 +18,7 @@ enum LongOption : int { // NOLINT(performance-enum-size)
   Arguments,
   TimeLimit,
   DumpFacts,
+  DumpPlan,
   Version,
   KeepSubscripts,
   WholeProgram,
@@ -45,6 +46,7 @@ constexpr option longOptions[] = {
     {"args", required_argument, nullptr, Arguments},
     {"time-limit", required_argument, nullptr, TimeLimit},
     {"dump-facts", no_argument, nullptr, DumpFacts},
+    {"dump-plan", no_argument, nullptr, DumpPlan},
     {"version", no_argument, nullptr, Version},
     {"keep-subscripts", no_argument, nullptr, KeepSubscripts},
     {"whole-program", no_argument, nullptr, WholeProgram},
@@ -106,6 +108,8 @@ llvm::Error apply(Options &options, int code, llvm::StringRef value) {
     break;
   case DumpFacts:
     return setMode(options, Mode::DumpFacts);
+  case DumpPlan:
+    return setMode(options, Mode::DumpPlan);
   case 'I':
   case 'D':
     options.compilerFlags.push_back(std::string{'-', static_cast<char>(code)} + value.str());

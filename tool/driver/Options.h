@@ -17,6 +17,7 @@ struct Options {
     Check,
     Compare,
     DumpFacts,
+    DumpPlan,
     Help,
     Version
   };

@@ -118,12 +118,15 @@ llvm::Expected<std::vector<ParsedProgram>> parsePrograms(const std::vector<Unit>
   return programs;
 }
 
+Reparser reparserOf(const ParsedProgram &program) {
+  return [&](const NewTexts &texts) { return program.frontend.reparse(program.facts, texts); };
+}
+
 RewriteResult rewritePrograms(std::vector<ParsedProgram> &programs, const RewriteOptions &options) {
   const auto rewriteOne = [&](const ParsedProgram &program) {
     return rewrite(
         program.facts, optionsFor(program.frontend, options),
-        [&](const NewTexts &texts) { return program.frontend.verify(texts); },
-        [&](const NewTexts &texts) { return program.frontend.reparse(program.facts, texts); });
+        [&](const NewTexts &texts) { return program.frontend.verify(texts); }, reparserOf(program));
   };
   std::vector<RewriteResult> results;
   llvm::append_range(results, llvm::map_range(programs, rewriteOne));

@@ -22,4 +22,6 @@ llvm::Expected<std::vector<ParsedProgram>> parsePrograms(const std::vector<Unit>
 /// A file that programs share changes only if all of them want the same text for it.
 RewriteResult rewritePrograms(std::vector<ParsedProgram> &programs, const RewriteOptions &options);
 
+Reparser reparserOf(const ParsedProgram &program);
+
 } // namespace flatten

@@ -81,7 +81,8 @@ llvm::Expected<ExitStatus> runCheck(const Options &options, const Inputs &inputs
   std::vector<Diagnostic> diagnostics;
   unsigned undecided = 0;
   for (const ParsedProgram &program : programs) {
-    llvm::append_range(diagnostics, findTableFaults(program.facts, options.rewrite));
+    llvm::append_range(diagnostics,
+                       findTableFaults(program.facts, options.rewrite, reparserOf(program)));
     const CheckResult result = check(program.facts);
     llvm::append_range(diagnostics, unexplained(result.diagnostics, diagnostics));
     undecided += result.undecided;
@@ -181,10 +182,12 @@ llvm::Expected<ExitStatus> run(const Options &options, llvm::StringRef executabl
 
   if (options.mode == Mode::Check)
     return runCheck(options, *inputs, *programs, files);
-  if (options.mode != Mode::DumpFacts)
+  if (options.mode != Mode::DumpFacts && options.mode != Mode::DumpPlan)
     return runRewrite(options, *inputs, *programs, files);
   for (const ParsedProgram &program : *programs)
-    llvm::outs() << dump(program.facts);
+    llvm::outs() << (options.mode == Mode::DumpFacts
+                         ? dump(program.facts)
+                         : dumpPlan(program.facts, options.rewrite, reparserOf(program)));
   return ExitStatus::Done;
 }
 

@@ -128,12 +128,12 @@ private:
                             side.column ? Code(side.column) : "0"});
   }
 
-  static Code start(const CopyEnd &side) {
+  Code start(const CopyEnd &side) const {
     if (side.address)
       return base(*side.address);
     if (side.owner->isView())
       return spell(side.rows, side.owner, Beside::Postfix) + ".data";
-    return pinnedIfAllowed(firstOf(side.rows, side.owner, 1), *side.owner);
+    return runtime("block_of", {spell(side.rows, side.owner), counts[0], width});
   }
 
   Code pitch(const CopyEnd &side) const {

@@ -78,6 +78,11 @@ void Draft::insert(const Node *beside, bool after, const Code &expression, const
       {.code = expression + ";", .order = origin->location.begin, .sets = sets, .owner = owner});
 }
 
+void Draft::insertHint(const Node *before, const Code &expression) {
+  add(before, false,
+      {.code = expression + ";", .order = before->location.begin, .isHint = true, .owner = owner});
+}
+
 DeclarationEdit &Draft::declaration(const Decl *decl) {
   const Range where =
       decl->declarators.empty() ? decl->where : decl->declarators.front().declarator;

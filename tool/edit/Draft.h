@@ -14,6 +14,7 @@ struct Insertion {
   unsigned order = 0;         ///< Where in the file the code that it replaces stood.
   const Decl *sets = nullptr; ///< All that it does is to set this local.
   const Decl *declares = nullptr;
+  bool isHint = false; ///< The comment above its neighbour does not speak of it.
   Owner owner = nullptr;
 };
 
@@ -58,6 +59,7 @@ struct Draft {
   void move(llvm::ArrayRef<const Node *> moved, const Node *loop, bool after, const Decl *status);
   void insert(const Node *beside, bool after, const Code &expression, const Node *origin,
               const Decl *sets = nullptr);
+  void insertHint(const Node *before, const Code &expression);
   DeclarationEdit &declaration(const Decl *decl);
 
 private:

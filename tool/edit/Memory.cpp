@@ -170,9 +170,11 @@ private:
   void allocateFlat(const Allocation &allocation) {
     const Node *value = withCasts(allocation.call);
     const Type *element = value->converted->element;
-    const Code type = value->function->isInstantiation
-                          ? Code::unspellable(Reason::UnusualAllocation, value->location)
-                          : Code(element->name);
+    const std::optional<Receiver> receiver = receiverOf(value, draft.context->values);
+    const Code type =
+        value->function->isInstantiation
+            ? Code::unspellable(Reason::UnusualAllocation, value->location)
+            : Code(receiver && receiver->slot ? elementNameOf(receiver->slot) : element->name);
     const std::string chosen = options(allocation);
     const Width size = widthOf(allocation, element);
     draft.replace(

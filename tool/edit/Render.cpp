@@ -53,14 +53,45 @@ private:
   llvm::MapVector<const Node *, Owner> owners;
 };
 
-void draftHints(Draft &draft, const Plan &plan) {
-  for (const auto &[parameter, owner] : plan.unaliased) {
-    const Node *first = (*parameter->function->body)[0];
-    draft.owner = owner;
+/// One statement for each kernel, so that it can check that its arrays differ.
+void draftPromises(Draft &draft, const Plan &plan) {
+  constexpr std::size_t mostInOnePromise = 16;
+  // All instantiations of a template share the one text.
+  std::map<Range, std::map<Range, NoAlias, ByPosition>, ByPosition> byKernel;
+  for (const NoAlias &promise : plan.unaliased)
+    byKernel[promise.parameter->function->where]
+        .try_emplace(promise.parameter->where, promise)
+        .first->second.isWritten |= promise.isWritten;
+  for (const auto &promises : llvm::make_second_range(byKernel)) {
+    std::vector<Code> arrays;
+    for (const NoAlias &promise : llvm::make_second_range(promises))
+      arrays.emplace_back((promise.isWritten ? "" : "const ") + promise.parameter->name);
+    arrays.resize(std::min(arrays.size(), mostInOnePromise));
+    const NoAlias &any = promises.begin()->second;
+    const Node *first = any.parameter->function->body->children.front();
+    draft.owner = any.owner;
     if (statementOf(first) == first)
-      draft.insert(first, false, call("FLATTEN_RESTRICT", {parameter->name}),
-                   parameter->function->body);
+      draft.insertHint(first, call("FLATTEN_RESTRICT", arrays));
   }
+}
+
+/// One call for the arrays that travel the same way at one place.
+void draftMigrations(Draft &draft, const Plan &plan) {
+  llvm::MapVector<std::pair<const Node *, unsigned>, Migration> hints;
+  for (const Migration &hint : plan.migrations)
+    if (const auto [entry, isNew] = hints.try_emplace({hint.before, hint.toDevice}, hint); !isNew)
+      llvm::append_range(entry->second.arrays, hint.arrays);
+  for (const Migration &hint : llvm::make_second_range(hints)) {
+    draft.owner = hint.owner;
+    if (statementOf(hint.before) == hint.before)
+      draft.insertHint(hint.before, runtime(hint.toDevice ? "to_device" : "to_host",
+                                            {hint.arrays.begin(), hint.arrays.end()}));
+  }
+}
+
+void draftHints(Draft &draft, const Plan &plan) {
+  draftPromises(draft, plan);
+  draftMigrations(draft, plan);
   for (const KernelBound &bound : plan.bounded) {
     const Decl *kernel = bound.kernel;
     const Owner owner = bound.owners.front();
@@ -74,14 +105,6 @@ void draftHints(Draft &draft, const Plan &plan) {
     else
       draft.patch.replace(definition->name,
                           bound.attribute + " " + std::string(definition->name.text()), owner);
-  }
-  for (const Migration &hint : plan.migrations) {
-    draft.owner = hint.owner;
-    if (statementOf(hint.before) == hint.before)
-      draft.insert(hint.before, false,
-                   runtime(hint.toDevice ? "to_device" : "to_host",
-                           {hint.arrays.begin(), hint.arrays.end()}),
-                   hint.before);
   }
   for (const auto &[loop, owner] : plan.awaitedLoops) {
     draft.owner = owner;

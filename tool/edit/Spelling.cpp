@@ -15,6 +15,18 @@ std::string elementName(const Type *element) {
          element->name;
 }
 
+std::string elementNameOf(const Decl *variable) {
+  const Type *element = elementOf(variable->type);
+  // `typedef real **Matrix;`
+  for (const Decl *named = variable; named && !named->declarators.empty();
+       named = named->declarators.back().alias)
+    if (const Declarator &written = named->declarators.back();
+        written.baseType && written.baseKind != Declarator::Base::Auto &&
+        written.base->name == element->name && !written.baseType.text().ends_with('}'))
+      return std::string(written.baseType.text());
+  return element->name;
+}
+
 std::string viewType(const FamilyPlan &family, const std::string &element, unsigned rank) {
   const std::string arguments = element + ", " + std::to_string(rank);
   if (family.layout.innermost && rank == family.reading.rank)

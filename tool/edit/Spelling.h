@@ -6,6 +6,8 @@
 namespace flatten::edit {
 
 std::string elementName(const Type *element);
+/// As the variable's declaration spells it, so that `real` stays `real`.
+std::string elementNameOf(const Decl *variable);
 std::string viewType(const plan::FamilyPlan &family, const std::string &element, unsigned rank);
 
 /// `owner` says what has become of the place's variable.

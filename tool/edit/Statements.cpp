@@ -135,7 +135,10 @@ private:
 
   void layOut(const StatementEdit &edit) {
     const Node *statement = edit.statement;
-    Range span = fullSpan(edit);
+    const bool getsOnlyHints =
+        !edit.isRemoved && !edit.before.empty() &&
+        llvm::all_of(edit.before, [](const Insertion &item) { return item.isHint; });
+    Range span = getsOnlyHints ? withLeadingComments(fullSpan(edit)) : fullSpan(edit);
     const bool isAlone = !statement->parent->is(Kind::Block);
     const std::vector<Range> comments =
         edit.isRemoved ? orphanedComments(edit) : std::vector<Range>();

@@ -109,7 +109,7 @@ public:
       extents.reserve(sweep.nest.loops.size());
       for (const CountedLoop &each : sweep.nest.loops)
         extents.push_back(spell(each.end, &family));
-      const std::string element = elementOf(array->type)->name;
+      const std::string element = elementNameOf(array->decl);
       const auto copy = [&](const Code &to, const Code &from, const char *kind) {
         std::vector<Code> arguments{to, from};
         llvm::append_range(arguments, llvm::drop_end(extents));

@@ -1,4 +1,5 @@
 flatten_stage(flatten_plan
+  Dump.cpp
   Planner.cpp
   Reasons.cpp
   copies/Calls.cpp

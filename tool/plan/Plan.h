@@ -10,6 +10,13 @@ namespace flatten::plan {
 
 enum class Outcome : std::uint8_t { Pitched, Block, Packed, Unchanged };
 
+inline const char *nameOf(Outcome outcome) {
+  return std::array{"pitched", "block", "packed", "unchanged"}[static_cast<std::size_t>(outcome)];
+}
+inline const char *nameOf(Space space) {
+  return std::array{"host", "host", "device", "managed"}[static_cast<std::size_t>(space)];
+}
+
 /// The size of a row.
 struct Width {
   Product factors;
@@ -189,12 +196,18 @@ struct KernelBound {
   unsigned threadsInDoubt = 0;
 };
 
+/// A kernel's parameter that provably shares no memory with anything else that the kernel touches.
+struct NoAlias {
+  const Decl *parameter = nullptr;
+  const FamilyPlan *owner = nullptr;
+  bool isWritten = false;
+};
+
 struct Plan {
   std::deque<FamilyPlan> families;
   std::vector<BulkCopy> copies;
   std::vector<Migration> migrations;
-  /// Kernel parameters that provably share no memory with anything else that the kernel touches.
-  std::vector<std::pair<const Decl *, const FamilyPlan *>> unaliased;
+  std::vector<NoAlias> unaliased;
   std::vector<KernelBound> bounded;
   /// Launches after which repaired code must wait.
   std::vector<std::pair<const Node *, const FamilyPlan *>> awaited;

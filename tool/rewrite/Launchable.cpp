@@ -126,7 +126,7 @@ private:
   bool startOverWithAliases(KernelBound &bound) {
     bound.attribute = firstAttributes.lookup(bound.kernel);
     return std::erase_if(attempt.plan->unaliased, [&](const auto &entry) {
-             return entry.first->function->where == bound.kernel->where;
+             return entry.parameter->function->where == bound.kernel->where;
            }) != 0;
   }
 

@@ -89,6 +89,14 @@ Range Restated::original(Range range) const {
   return range;
 }
 
+void Restated::pointAtOriginal(std::vector<Diagnostic> &diagnostics) const {
+  for (Diagnostic &diagnostic : diagnostics) {
+    diagnostic.where = original(diagnostic.where);
+    for (Diagnostic::Note &note : diagnostic.notes)
+      note.where = original(note.where);
+  }
+}
+
 NewTexts Restated::texts(const NewTexts &later) const {
   NewTexts result = restatedTexts;
   for (const auto &[file, text] : later)

@@ -18,6 +18,7 @@ public:
   const Program &program() const { return programs.empty() ? *first : programs.back(); }
   /// Where the user wrote what a range of `program()` holds.
   Range original(Range range) const;
+  void pointAtOriginal(std::vector<Diagnostic> &diagnostics) const;
   /// The new text of the user's files, given new texts for `program()`.
   NewTexts texts(const NewTexts &later) const;
 

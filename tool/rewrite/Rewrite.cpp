@@ -1,5 +1,6 @@
 #include "rewrite/Rewrite.h"
 
+#include "plan/Dump.h"
 #include "rewrite/Launchable.h"
 #include "rewrite/Restated.h"
 #include "rewrite/Summary.h"
@@ -68,12 +69,20 @@ rewriteRestated(const Restated &restated, const RewriteOptions &options, const V
   result.texts = restated.texts(result.texts);
   for (ArrayReport &array : result.arrays)
     array.where = restated.original(array.where);
-  for (Diagnostic &diagnostic : result.diagnostics) {
-    diagnostic.where = restated.original(diagnostic.where);
-    for (Diagnostic::Note &note : diagnostic.notes)
-      note.where = restated.original(note.where);
-  }
+  restated.pointAtOriginal(result.diagnostics);
   return result;
+}
+
+/// Shows the plan that a rewrite would start from, which may be that of a restated program.
+void inspectPlan(const Program &program, const RewriteOptions &options, const Reparser &reparse,
+                 llvm::function_ref<void(const Plan &, const Restated *)> inspect) {
+  Planner planner(program, options.wholeProgram, options.rowMajorOnly);
+  const Attempt attempt = writable(planner, options.keepSubscripts);
+  const auto restated = Restated::of(*attempt.plan, planner.context(), options, reparse);
+  if (!restated)
+    return inspect(*attempt.plan, nullptr);
+  Planner again(restated->program(), options.wholeProgram, options.rowMajorOnly);
+  inspect(*writable(again, options.keepSubscripts).plan, &*restated);
 }
 
 } // namespace
@@ -104,9 +113,23 @@ RewriteResult rewrite(const Program &program, const RewriteOptions &options, con
   return result;
 }
 
-std::vector<Diagnostic> findTableFaults(const Program &program, const RewriteOptions &options) {
-  Planner planner(program, options.wholeProgram, options.rowMajorOnly);
-  return faultsOf(*planner.plan(), false);
+std::vector<Diagnostic> findTableFaults(const Program &program, const RewriteOptions &options,
+                                        const Reparser &reparse) {
+  std::vector<Diagnostic> faults;
+  inspectPlan(program, options, reparse, [&](const Plan &plan, const Restated *restated) {
+    faults = faultsOf(plan, false);
+    if (restated)
+      restated->pointAtOriginal(faults);
+  });
+  return faults;
+}
+
+std::string dumpPlan(const Program &program, const RewriteOptions &options,
+                     const Reparser &reparse) {
+  std::string text;
+  inspectPlan(program, options, reparse,
+              [&](const Plan &plan, const Restated *) { text = dump(plan); });
+  return text;
 }
 
 } // namespace flatten

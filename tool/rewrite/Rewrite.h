@@ -57,6 +57,10 @@ RewriteResult rewrite(const Program &program, const RewriteOptions &options, con
 bool tellsOfRepair(const Diagnostic &diagnostic);
 
 /// The pointer-table faults alone, worded for a run that changes nothing.
-std::vector<Diagnostic> findTableFaults(const Program &program, const RewriteOptions &options);
+std::vector<Diagnostic> findTableFaults(const Program &program, const RewriteOptions &options,
+                                        const Reparser &reparse);
+
+std::string dumpPlan(const Program &program, const RewriteOptions &options,
+                     const Reparser &reparse);
 
 } // namespace flatten

@@ -87,8 +87,6 @@ bool tellsOfRepair(const Diagnostic &diagnostic) {
 }
 
 void summarize(const Plan &plan, const Program &program, RewriteResult &result) {
-  const std::array outcomes{"pitched", "block", "packed", "unchanged"};
-  const std::array spaces{"host", "host", "device", "managed"};
   const std::array verdicts{"is now a pitched view", "keeps its table and is now one block",
                             "keeps its rows, which are now copied in bulk", "is unchanged"};
   for (const FamilyPlan &family : plan.families) {
@@ -99,9 +97,8 @@ void summarize(const Plan &plan, const Program &program, RewriteResult &result) 
     const Decl *name = namesake(family, program);
     const auto outcome = static_cast<std::size_t>(family.outcome);
     const ArrayReport &entry = result.arrays.emplace_back(
-        ArrayReport{name->name, name->where, family.reading.rank,
-                    spaces[static_cast<std::size_t>(family.space)], outcomes[outcome],
-                    reasonOf(family), layoutOf(family)});
+        ArrayReport{name->name, name->where, family.reading.rank, nameOf(family.space),
+                    nameOf(family.outcome), reasonOf(family), layoutOf(family)});
     Diagnostic remark{Diagnostic::Level::Remark, entry.outcome, entry.where,
                       "'" + entry.name + "' (" + shapeOf(family) + ", " + entry.space + ") " +
                           verdicts[outcome]};

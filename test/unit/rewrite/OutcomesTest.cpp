@@ -33,11 +33,9 @@ TEST(Loops, OneThatSkipsRowsIsKept) {
       "unchanged irregular-loop");
 }
 
-TEST(Allocators, StreamOrderedRowsAreKeptWhereAGraphCouldHoldThem) {
-  const std::string ordered = "for (int i = 0; i < n; i++) cudaMallocAsync(&a[i], m * 4, 0);";
-  EXPECT_EQ(outcomesWith(ordered), "pitched");
-  EXPECT_EQ(outcomesWith("cudaStreamBeginCapture(0, cudaStreamCaptureModeGlobal);" + ordered),
-            "unchanged unusual-allocation");
+TEST(Allocators, StreamOrderedRowsAreKept) {
+  EXPECT_EQ(outcomesWith("for (int i = 0; i < n; i++) cudaMallocAsync(&a[i], m * 4, 0);"),
+            "unchanged stream-ordered");
 }
 
 TEST(Helpers, OneMayMakeTheTableAndAnotherItsRows) {

@@ -88,8 +88,8 @@ std::string headerFor(llvm::StringRef text) {
     if (llvm::is_contained({"Pitched", "Transposed", "view"}, name))
       header = header.empty() ? "pitched.h" : header;
     else if (name.starts_with("host_") ||
-             llvm::is_contained({"pinned", "bytes", "widths", "dense", "aligned", "zeroed",
-                                 "throwing", "never_pin", "managed", "device_first"},
+             llvm::is_contained({"pinned", "block_of", "bytes", "widths", "dense", "aligned",
+                                 "zeroed", "throwing", "never_pin", "managed", "device_first"},
                                 name))
       header = "host.h";
     else

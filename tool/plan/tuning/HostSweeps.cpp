@@ -1,6 +1,7 @@
 // Managed memory has small pages, so a host loop across a transposed array would miss the TLB at
 // every element. Such a loop works on a row-major copy instead.
 #include "analysis/Levels.h"
+#include "analysis/Order.h"
 #include "plan/tuning/Tuning.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -48,6 +49,15 @@ std::optional<Nest> nestOf(const ElementAccess &access, const FamilyPlan &family
   return callsOut ? std::nullopt : nest;
 }
 
+/// A copy of a corner costs a launch and a wait, where the original touched a few pages.
+bool coversMuch(const Nest &nest, const ElementAccess &access, std::optional<Bounds> bytes,
+                const Values &values) {
+  auto swept = static_cast<double>(access.node->type->size);
+  for (const CountedLoop &loop : nest.loops)
+    swept *= static_cast<double>(boundsOf(loop.end, values).value_or(Bounds{}).low);
+  return bytes && 2 * swept >= static_cast<double>(bytes->high);
+}
+
 bool areIndependent(llvm::ArrayRef<HostSweep> sweeps, const FamilyPlan &family,
                     const Context &context) {
   const Origins origins = originsOf(family, context);
@@ -73,14 +83,18 @@ bool areIndependent(llvm::ArrayRef<HostSweep> sweeps, const FamilyPlan &family,
 
 std::optional<std::vector<HostSweep>> findHostSweeps(const FamilyPlan &family,
                                                      const Context &context) {
+  const auto bytes = arrayBytes(family, context.values);
   std::vector<HostSweep> sweeps;
   for (const ElementAccess &access : family.usage().accesses) {
     const Node *loop = enclosingLoop(access.node);
-    if (!access.node->function->onHost || access.node->function->isKernel || !loop ||
-        !enclosingLoop(loop))
+    if (!access.node->function->onHost || access.node->function->isKernel || !loop)
+      continue;
+    // One row lies on as many pages as it has elements, so it must not be read again and again.
+    if (!enclosingLoop(loop) && !isInSomeLoop(loop, context))
       continue;
     const std::optional<Nest> nest = nestOf(access, family, context);
-    if (!nest)
+    if (!nest || (isInSomeLoop(nest->outermost, context) &&
+                  !coversMuch(*nest, access, bytes, context.values)))
       return std::nullopt;
     auto sweep = llvm::find_if(sweeps, [&](const HostSweep &known) {
       return known.mentions.front()->decl == access.place.base->decl &&
@@ -94,7 +108,6 @@ std::optional<std::vector<HostSweep>> findHostSweeps(const FamilyPlan &family,
     sweep->writes |= access.writes;
     sweep->reads |= accessOf(access.node) != Access::Assign;
   }
-  const auto bytes = arrayBytes(family, context.values);
   if (!sweeps.empty() && (!bytes || bytes->high > largestCopy || hasConcurrentKernels(context) ||
                           !areIndependent(sweeps, family, context)))
     return std::nullopt;

@@ -50,7 +50,7 @@ bool needsItsCacheLine(const ElementAccess &store, const FamilyPlan &family, con
   return !(trips && trips->high <= shortLoop) &&
          (llvm::any_of(family.usage().accesses, loadsSameArray) ||
           llvm::none_of(plan.unaliased,
-                        [&](const auto &entry) { return entry.first == parameter; }));
+                        [&](const auto &entry) { return entry.parameter == parameter; }));
 }
 
 bool isOnlyCopiedWhole(const FamilyPlan &family, const Plan &plan) {

@@ -138,7 +138,7 @@ void proveUnaliased(Plan &plan, const Families &families, const Context &context
         exclusiveBlockUses(family, context))
       trackable.emplace(&family, originsOf(family, context));
 
-  std::vector<std::pair<const Decl *, const FamilyPlan *>> proven;
+  std::vector<NoAlias> proven;
   std::set<std::pair<const SourceFile *, unsigned>> refuted;
   for (const Decl *kernel : context.program.functions) {
     if (!kernel->isKernel || kernel->uses.empty() || trackable.empty())
@@ -154,14 +154,14 @@ void proveUnaliased(Plan &plan, const Families &families, const Context &context
           depthOf(parameter->type) <= family->reading.rank &&
           !context.values.of(parameter).isWritten &&
           isApartFromOthers(parameter, *family, facts, origins->second, context))
-        proven.emplace_back(parameter, family);
+        proven.push_back({parameter, family, mayBeWritten(parameter, *family, facts)});
       else
         refuted.emplace(parameter->where.file, parameter->where.begin);
     }
   }
   // All instantiations of a template share the one text.
   llvm::copy_if(proven, std::back_inserter(plan.unaliased), [&](const auto &entry) {
-    return !refuted.contains({entry.first->where.file, entry.first->where.begin});
+    return !refuted.contains({entry.parameter->where.file, entry.parameter->where.begin});
   });
 }
 

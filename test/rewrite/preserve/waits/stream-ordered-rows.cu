@@ -1,5 +1,6 @@
-// Allocates its rows and its table with cudaMallocAsync.
-// RUN: %flattens %s
+// Allocates its rows and its table with cudaMallocAsync, which one block would take out of its stream.
+// RUN: %preserves %s
+// REPORT: d_ptrs: 2D device unchanged
 #include <cstdio>
 __global__ void ramp(float2 **z, int m) { int j = threadIdx.x; if (j < m) z[blockIdx.x][j] = make_float2(blockIdx.x, j); }
 int main() {
