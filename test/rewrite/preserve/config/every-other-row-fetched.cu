@@ -1,0 +1,26 @@
+// Doubles a matrix on the GPU and fetches every EVERY-th row.
+// RUN: %preserves %s --also-with=-DEVERY=2
+#include <cstdio>
+#include <cstdlib>
+#ifndef EVERY
+#define EVERY 1
+#endif
+__global__ void twice(int **a) { a[blockIdx.x][threadIdx.x] *= 2; }
+int main() {
+  const int n = 4, m = 6;
+  int **h = (int **)malloc(n * sizeof(int *));
+  for (int i = 0; i < n; i++) h[i] = (int *)calloc(m, sizeof(int));
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < m; j++) h[i][j] = i * 10 + j;
+  int **d_rows = (int **)malloc(n * sizeof(int *)), **d;
+  for (int i = 0; i < n; i++) cudaMalloc(&d_rows[i], m * sizeof(int));
+  cudaMalloc(&d, n * sizeof(int *));
+  cudaMemcpy(d, d_rows, n * sizeof(int *), cudaMemcpyHostToDevice);
+  for (int i = 0; i < n; i++) cudaMemcpy(d_rows[i], h[i], m * sizeof(int), cudaMemcpyHostToDevice);
+  twice<<<n, m>>>(d);
+  for (int i = 0; i < n; i += EVERY) cudaMemcpy(h[i], d_rows[i], m * sizeof(int), cudaMemcpyDeviceToHost);
+  long sum = 0;
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < m; j++) sum += (long)h[i][j] * (i % 7 + j % 5 + 1);
+  printf("sum %ld\n", sum);
+}
