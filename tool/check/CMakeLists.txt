@@ -12,6 +12,6 @@ flatten_stage(flatten_check
   questions/Shapes.cpp questions/Strides.cpp questions/Units.cpp
   output/ExportFixes.cpp output/Sarif.cpp output/Suppression.cpp
   solver/Arithmetic.cpp solver/Logic.cpp solver/Reasoning.cpp solver/Solver.cpp solver/Term.cpp)
-target_link_libraries(flatten_check PUBLIC flatten_facts PRIVATE ${Z3_LIBRARY})
+target_link_libraries(flatten_check PUBLIC flatten_facts PRIVATE flatten_analysis ${Z3_LIBRARY})
 # Nothing here throws. GCC 12 also warns falsely of uninitialized members in its unwinding code.
 target_compile_options(flatten_check PRIVATE -fno-exceptions)

@@ -6,6 +6,16 @@ namespace {
 constexpr std::size_t deepestCall = 32;
 constexpr long deepestRecursion = 3;
 
+/// Whether a call that is not followed may write what the argument leads to, or hand it on.
+bool mayBeChangedThrough(const Node *argument) {
+  using analysis::Handling;
+  const Role handsOn =
+      Role::Unknown | Role::CallsBack | Role::Copies | Role::ReturnsFirst | Role::ReturnsAny;
+  return hasAny(rolesOfUnseen(argument->parent), handsOn) ||
+         !llvm::is_contained({Handling::Ignores, Handling::Reads, Handling::Frees},
+                             analysis::handlingOf(argument));
+}
+
 } // namespace
 
 Value Executor::makeClosure(Closure closure) {
@@ -107,7 +117,7 @@ Value Executor::callUnseen(const Node *call, const Decl *function, const Value &
     return machine.unknown();
   }
 
-  std::vector<Term> given;
+  std::vector<Term> given{self.term};
   const auto give = [&](const Term &pointer, bool mayWritePointee) {
     for (const unsigned id : machine.reachableFrom(pointer))
       if (const auto closure = closures.find(id); closure != closures.end()) {
@@ -116,20 +126,22 @@ Value Executor::callUnseen(const Node *call, const Decl *function, const Value &
           machine.escape(address.term, !variable->type->isConst);
       }
     machine.escape(pointer, mayWritePointee);
-    given.push_back(pointer);
   };
-  give(self.term, !function || !function->isConstMethod);
+  if (!call->hasObject || mayBeChangedThrough(call->object()))
+    give(self.term, !function || !function->isConstMethod);
   for (auto [index, argument, node] : llvm::enumerate(arguments, argumentsOf(call))) {
     const Type *type = function && index < function->parameters.size()
                            ? function->parameters[index]->type
                            : node->converted;
-    give(argument.term, isPointer(type) && !withoutExtents(type->element)->isConst);
+    if (mayBeChangedThrough(node))
+      give(argument.term, isPointer(type) && !withoutExtents(type->element)->isConst);
+    given.push_back(argument.term);
   }
   if (!function || !function->isLibrary)
     for (const auto &[variable, address] : statics)
       if (!withoutExtents(variable->type)->isConst && variable->onHost != bool(machine.device))
         machine.escape(address.term);
-  return resultOfUnseenCall(machine, function, call->type, given);
+  return resultOfUnseenCall(machine, call, given);
 }
 
 void Executor::construct(const Place &place, const Node *construction) {
@@ -157,7 +169,7 @@ Value Executor::evaluateCall(const Node *call) {
   const std::vector<Value> arguments = evaluateArguments(call, function);
   if (!machine.isAlive())
     return machine.unknown();
-  if (calls(call, {"cudaLaunchKernel"}) && !machine.device) {
+  if (hasRole(call, Role::Launches) && !machine.device) {
     launchByArray(call, arguments);
     return call->parent->is(Kind::Block) ? Value{0} : environment.readLaunchError(machine);
   }

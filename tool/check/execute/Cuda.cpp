@@ -58,7 +58,7 @@ std::optional<Value> runAllocation(const LibraryCall &call) {
     return allocatePitched(call, extent("width"), extent("height"), extent("depth"),
                            result.member("ptr"), result.member("pitch"));
   }
-  if (name == "cudaHostRegister") {
+  if (call.has(Role::Registers)) {
     for (const unsigned id : objectsIn(call[0].term))
       machine.trace.objects[id].space = Space::Pinned;
     return success;
@@ -115,7 +115,7 @@ std::optional<Value> runDeviceIntrinsic(const LibraryCall &call) {
   const llvm::StringRef name = call.name();
   if (name == "__ldg" && !isAggregate(call.pointee(0).type))
     return machine.load(call.pointee(0));
-  if (!name.starts_with("atomic") || call.arguments.empty() || !machine.device)
+  if (!call.has(Role::Atomic) || call.arguments.empty() || !machine.device)
     return std::nullopt;
   Place target = call.pointee(0);
   if (target.node->is(Operator::AddressOf))
@@ -143,7 +143,7 @@ std::optional<Value> runCudaCall(const LibraryCall &call) {
       return result;
   if (name == "cudaGetDeviceProperties")
     return describeDevice(call);
-  if (name == "cudaGetLastError" || name == "cudaPeekAtLastError") {
+  if (call.has(Role::TellsError)) {
     Value error = call.environment.readLaunchError(call.machine);
     if (name == "cudaGetLastError")
       call.environment.hasLaunchError = 0;
@@ -151,10 +151,7 @@ std::optional<Value> runCudaCall(const LibraryCall &call) {
   }
   if (name == "cudaFuncSetAttribute")
     call.machine.trace.raisesSharedLimit = true;
-  const bool leavesMemoryAlone = name.starts_with("cudaFree") || name.ends_with("Synchronize") ||
-                                 name.starts_with("cudaMemPrefetch") || name == "cudaMemAdvise" ||
-                                 name == "cudaHostUnregister" || name.starts_with("cudaFuncSet");
-  return name.starts_with("cuda") && leavesMemoryAlone ? std::optional(success) : std::nullopt;
+  return std::nullopt;
 }
 
 } // namespace flatten::checker

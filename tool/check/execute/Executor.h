@@ -119,7 +119,7 @@ private:
   std::optional<KernelRun> runKernel(const Launch &launch, llvm::ArrayRef<Value> arguments,
                                      Int extraBlocks, Int extraThreads,
                                      std::vector<Memory::Change> &changes);
-  /// `cudaLaunchKernel`
+  /// `cudaLaunchKernel` and its like
   void launchByArray(const Node *call, llvm::ArrayRef<Value> arguments);
   void startLaunch(Launch launch, std::vector<Value> arguments);
   void followLaunch(Launch &launch, std::vector<Value> arguments);

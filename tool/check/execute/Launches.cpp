@@ -52,7 +52,7 @@ bool mayStart(const Launch &launch) {
 void Executor::findLaunchingCode() {
   std::vector<const Node *> found;
   walk(program, [&](const Node *node) {
-    if (node->is(Kind::Launch) || calls(node, {"cudaLaunchKernel"}))
+    if (node->is(Kind::Launch) || hasRole(node, Role::Launches))
       found.push_back(node);
   });
   while (!found.empty()) {

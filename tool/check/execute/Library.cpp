@@ -40,7 +40,7 @@ std::optional<Value> runMemoryCall(const LibraryCall &call) {
                       : machine.forget(call[0].term, call[2].term);
     return call[0];
   }
-  if (name == "std::swap" && call.arguments.size() == 2) {
+  if (call.has(Role::Swaps) && call.arguments.size() == 2) {
     const auto valueAt = [&](const Place &place) {
       return isAggregate(place.type) ? place.address : machine.load(place);
     };
@@ -50,10 +50,8 @@ std::optional<Value> runMemoryCall(const LibraryCall &call) {
     machine.assign(call.pointee(1), valueAt(spare));
     return Value{};
   }
-  if (isOneOf(name, {"std::move", "std::forward", "std::addressof"}) && call.arguments.size() == 1)
+  if ((call.has(Role::PassesOn) || name == "std::addressof") && call.arguments.size() == 1)
     return call.arguments[0];
-  if (isOneOf(name, {"free", "printf", "fprintf", "puts"}))
-    return machine.unknown();
   return std::nullopt;
 }
 
@@ -157,24 +155,29 @@ std::optional<Value> runLibraryCall(const LibraryCall &call) {
   return integer ? integer : runFloatingCall(call, name);
 }
 
-Value resultOfUnseenCall(Machine &machine, const Decl *function, const Type *type,
-                         llvm::ArrayRef<Term> arguments) {
-  const llvm::StringRef name = function ? function->qualifiedName : llvm::StringRef();
+Role rolesOfUnseen(const Node *call) {
+  return call->decl && call->decl->isLibrary ? analysis::rolesOf(call) : Role::Unknown;
+}
+
+Value resultOfUnseenCall(Machine &machine, const Node *call, llvm::ArrayRef<Term> arguments) {
+  const Role roles = rolesOfUnseen(call);
+  const bool isLibrary = call->decl != nullptr && call->decl->isLibrary;
   // Plain mathematics, as opposed to whatever may exchange values between threads or wait for them.
-  const bool isMathematics = function && function->isLibrary && isFloating(type) &&
-                             !name.contains("::") && !name.contains("shfl");
+  const bool isMathematics = isLibrary && isFloating(call->type) &&
+                             !hasAny(roles, Role::Barrier | Role::Fence | Role::Atomic);
   if (machine.device && !isMathematics) {
-    if (!function || !function->isLibrary || name.contains("::") || name.contains("sync"))
+    if (hasAny(roles, Role::Unknown | Role::Barrier))
       ++machine.device->phase;
-    if (!function || !function->isLibrary || name.contains("fence") || name.contains("grid") ||
-        name.contains("atomic"))
+    if (hasAny(roles, Role::Unknown | Role::Fence))
       machine.device->run.ordersThreads = true;
   }
-  if (type && type->name == "cudaError" && function && function->isLibrary &&
-      !name.ends_with("Query"))
+  // Calls succeed, but `cudaStreamQuery` may also say "not yet".
+  const bool isQuery = hasAny(roles, Role::TellsProgress) && !hasAny(roles, Role::Unknown);
+  if (isLibrary && analysis::isStatusType(call->type) && !isQuery)
     return {0};
   if (!isMathematics)
     return machine.unknown();
+  const llvm::StringRef name = call->decl->qualifiedName;
   const bool keepsDifferences = llvm::any_of(std::array{"sqrt", "exp", "log", "sin", "cos", "pow"},
                                              [&](const char *part) { return name.contains(part); });
   return keepsDifferences ? Value{machine.memory.freshUnknown(arguments)}

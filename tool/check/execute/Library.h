@@ -1,11 +1,15 @@
-// Models of the library functions that sizes, pointers and transfers pass through.
+// Models of the library functions that sizes, pointers and transfers pass through. What the others
+// may do is in the table of analysis/Library.h.
 #pragma once
 
+#include "analysis/Library.h"
 #include "check/execute/Machine.h"
 
 #include <llvm/ADT/StringRef.h>
 
 namespace flatten::checker {
+
+using analysis::Role;
 
 /// The command line, standard input and error state of a run.
 struct Environment {
@@ -35,6 +39,7 @@ struct LibraryCall {
   llvm::ArrayRef<Value> arguments;
 
   llvm::StringRef name() const { return function->qualifiedName; }
+  bool has(Role any) const { return hasAny(analysis::rolesOf(function->qualifiedName), any); }
   const Node *argumentNode(std::size_t index) const;
   /// The argument's value, also if it is passed by reference.
   Value operator[](std::size_t index) const;
@@ -53,7 +58,8 @@ std::optional<Value> runTransferCall(const LibraryCall &call);
 std::optional<Value> runInputCall(const LibraryCall &call);
 std::optional<Value> runVectorCall(const LibraryCall &call);
 
-Value resultOfUnseenCall(Machine &machine, const Decl *function, const Type *type,
-                         llvm::ArrayRef<Term> arguments);
+/// The call is of a function that has neither a body nor a model.
+Role rolesOfUnseen(const Node *call);
+Value resultOfUnseenCall(Machine &machine, const Node *call, llvm::ArrayRef<Term> arguments);
 
 } // namespace flatten::checker
