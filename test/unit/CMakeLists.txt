@@ -1,5 +1,8 @@
 # GCC 12 warns falsely of `"text" + std::string`.
 add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict>)
+# And of the strings in nested aggregates.
+set_source_files_properties(driver/CompareTest.cpp PROPERTIES
+  COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 
 # Each folder is one GoogleTest program over the library of the same name.
 file(GLOB_RECURSE all_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp *.cu)

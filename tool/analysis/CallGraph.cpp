@@ -139,7 +139,7 @@ void CallGraph::addHandedTypes(const Node *call, bool isKept, Functions &into) c
   for (const Node *argument : call->children)
     if (argument->type)
       handed.insert_range(partsOf(argument->type, true));
-  if (call->is(Kind::Construct))
+  if (call->isAny(Kind::Construct, Kind::Other))
     handed.insert_range(partsOf(call->type, false));
   for (const Type *type : handed)
     for (const Decl *function : functionsByType.lookup(type->name))
@@ -194,6 +194,10 @@ Callees CallGraph::resolve(const Node *node) {
   // `for (x : list)` calls begin, end and the iterator's operators.
   if (node->is(Kind::ForEach) && !isArray(node->container()->type) &&
       !isVector(node->container()->type)) {
+    addHandedTypes(node, true, handedOut);
+    result.isUnknown = true;
+  }
+  if (isInheritedConstruction(node)) {
     addHandedTypes(node, true, handedOut);
     result.isUnknown = true;
   }

@@ -83,6 +83,10 @@ private:
 /// Whether a library call is not in the table, or is given a callable that cannot be followed.
 bool runsUnknownCode(const Node *libraryCall);
 
+inline bool isInheritedConstruction(const Node *node) {
+  return node->is(Kind::Other, "CXXInheritedCtorInitExpr");
+}
+
 /// The function whose object `this` means in the code of this one, which may be a lambda.
 const Decl *methodAround(const Decl *function);
 

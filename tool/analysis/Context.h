@@ -2,6 +2,7 @@
 // what it does not understand to do anything:
 //
 //   Library, Directives    what library calls do; inactive code and OpenMP
+//   Scopes                 what a name means in another place
 //   ControlFlow            what can run before, after or between
 //   CallGraph              what a call can reach
 //   PointsTo               what a pointer can refer to, and whether that has escaped
@@ -16,13 +17,15 @@ namespace flatten::analysis {
 struct Context {
   Context(const Program &program, bool assumeWholeProgram)
       : program(program), isWholeProgram(assumeWholeProgram || program.main), directives(program),
-        flow(program), calls(program, isWholeProgram), pointsTo(program, isWholeProgram, calls),
-        effects(program, directives, flow, calls, pointsTo),
+        scopes(program), flow(program), calls(program, isWholeProgram),
+        pointsTo(program, isWholeProgram, calls),
+        effects(program, directives, scopes, flow, calls, pointsTo),
         values(program, isWholeProgram, flow, calls, pointsTo, effects) {}
 
   const Program &program;
   bool isWholeProgram;
   Directives directives;
+  Scopes scopes;
   ControlFlow flow;
   CallGraph calls;
   PointsTo pointsTo;

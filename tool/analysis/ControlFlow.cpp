@@ -360,9 +360,9 @@ const Node *ControlFlow::search(const Node *from, Direction direction,
                     direction, judge);
 }
 
-const Node *ControlFlow::searchFromEnd(const Decl *function,
+const Node *ControlFlow::searchFromEnd(const Node *node,
                                        llvm::function_ref<Verdict(const Node *)> judge) const {
-  return searchFrom(graphOf(function->body).endOf(function->body), Direction::Before, judge);
+  return node->function ? searchFrom(graphOf(node).endOf(node), Direction::Before, judge) : nullptr;
 }
 
 const Node *jumpTarget(const Node *jump) {

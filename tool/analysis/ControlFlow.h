@@ -44,8 +44,8 @@ public:
   const Node *search(const Node *from, Direction direction,
                      llvm::function_ref<Verdict(const Node *)> judge) const;
 
-  /// The same backwards from where the function returns.
-  const Node *searchFromEnd(const Decl *function,
+  /// The same backwards from where the node is complete, through its own parts.
+  const Node *searchFromEnd(const Node *node,
                             llvm::function_ref<Verdict(const Node *)> judge) const;
 
   /// The Declare of a local.

@@ -36,18 +36,18 @@ Wait possibleWaitOf(const Node *call) {
   return hasRole(call, Role::WaitsAsCopy) && !staysOnDevice ? Wait::DefaultStream : Wait::None;
 }
 
-Wait certainWaitOf(const Node *call) {
-  // `cudaFree(0)` only makes a context.
-  if (const std::optional<Release> release = asRelease(call))
-    return release->waits && !withoutCasts(release->pointer)->is(Kind::Null) ? Wait::Device
-                                                                             : Wait::None;
+Wait certainWaitOf(const Node *call, const Values &values) {
+  // cudaFree only may wait, and does not for a null pointer.
   if (hasRole(call, Role::WaitsForDevice))
-    return Wait::Device;
+    return asRelease(call) ? Wait::None : Wait::Device;
   if (hasRole(call, Role::WaitsForStream))
     return isDefaultStream(call->argument(0)) ? Wait::DefaultStream : Wait::None;
-  // An upload may return once it is staged, and a copy within the device at once.
+  // An upload may return once it is staged, and an empty copy or one within the device at once.
   const std::optional<Transfer> transfer = asTransfer(call);
-  return transfer && !transfer->stream && transfer->isDownload() ? Wait::DefaultStream : Wait::None;
+  if (!transfer || transfer->stream || !transfer->isDownload())
+    return Wait::None;
+  return values.bounds(transfer->bytes).value_or(Bounds{}).low > 0 ? Wait::DefaultStream
+                                                                   : Wait::None;
 }
 
 DeviceWaits::DeviceWaits(const Context &context, llvm::DenseSet<const Node *> deleted)
@@ -67,14 +67,14 @@ DeviceWaits::DeviceWaits(const Context &context, llvm::DenseSet<const Node *> de
 bool DeviceWaits::covers(const Node *node, Wait wait) const {
   Wait own = assumed.lookup(node);
   if (own == Wait::None && node->is(Kind::Call) && !deleted.contains(node))
-    own = certainWaitOf(node);
+    own = certainWaitOf(node, context.values);
   return own >= wait || (own != Wait::None && !hasOtherStreams);
 }
 
 bool DeviceWaits::endsIdle(const Decl *function, Wait wait) {
   if (const auto [entry, isNew] = idleFunctions.try_emplace({function, wait}, false); !isNew)
     return entry->second;
-  const Node *found = context.flow.searchFromEnd(function, [&](const Node *node) {
+  const Node *found = context.flow.searchFromEnd(function->body, [&](const Node *node) {
     if (covers(node, wait) || isFailureBranch(node))
       return Verdict::Stop;
     return !node->parent || startsWork(node, wait) ? Verdict::Found : Verdict::GoOn;
@@ -143,14 +143,22 @@ bool DeviceWaits::isObservedAfter(const Node *node, Wait wait) {
       return Verdict::Stop;
     if (observes(later))
       return Verdict::Found;
-    if (later->parent)
-      return Verdict::GoOn;
-    // At exit, a kernel's output is lost and callbacks run. A caller out of sight may do anything.
-    const bool isSeen = later->function == context.program.main
-                            ? context.effects.ofDevice().has(Role::Output) ||
-                                  observes(context.effects.ofCallbacks())
-                            : context.calls.callbacks().contains(later->function);
-    return isSeen ? Verdict::Found : Verdict::GoOn;
+    const Effects &effects = context.effects;
+    const bool mayLeave =
+        later->isAny(Kind::Call, Kind::Construct, Kind::Subscript, Operator::Throw);
+    const Role roles = mayLeave ? effects.at(later).roles : Role::None;
+    // At exit, a kernel's output is lost and callbacks run.
+    const bool exits =
+        hasAny(roles, Role::Exits) || (!later->parent && later->function == context.program.main);
+    if (exits && (effects.ofDevice().has(Role::Output) || observes(effects.ofCallbacks())))
+      return Verdict::Found;
+    // A handler, or a caller that is out of sight, may do all that the program does.
+    const bool goesElsewhere =
+        (hasAny(roles, Role::Throws) && effects.ofProgram().has(Role::Catches)) ||
+        (!later->parent && context.calls.callbacks().contains(later->function));
+    return goesElsewhere && (!context.program.main || observes(effects.ofProgram()))
+               ? Verdict::Found
+               : Verdict::GoOn;
   });
 }
 

@@ -12,7 +12,7 @@ enum class Wait : std::uint8_t { None, DefaultStream, Device };
 /// The most that the call may wait for.
 Wait possibleWaitOf(const Node *call);
 /// The least that it is sure to wait for.
-Wait certainWaitOf(const Node *call);
+Wait certainWaitOf(const Node *call, const Values &values);
 
 /// Asks about the program as it is once some calls are gone.
 class DeviceWaits {

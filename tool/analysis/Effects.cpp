@@ -31,9 +31,9 @@ Effects::Summary &Effects::Summary::operator|=(const Summary &other) {
   return *this;
 }
 
-Effects::Effects(const Program &program, const Directives &directives, const ControlFlow &flow,
-                 const CallGraph &calls, const PointsTo &pointsTo)
-    : directives(directives), flow(flow), calls(calls), pointsTo(pointsTo) {
+Effects::Effects(const Program &program, const Directives &directives, const Scopes &scopes,
+                 const ControlFlow &flow, const CallGraph &calls, const PointsTo &pointsTo)
+    : directives(directives), scopes(scopes), flow(flow), calls(calls), pointsTo(pointsTo) {
   for (const Decl *decl : llvm::concat<const Decl *const>(program.variables, program.functions))
     declsByName[decl->name].push_back(decl);
   summarizeFunctions();
@@ -53,7 +53,7 @@ void Effects::addOwn(const Node *node, Summary &summary, const Decl *frame) cons
   summary.roles |= roles;
   if (node->is(Kind::Launch))
     summary.roles |= Role::Cuda | Role::Queues | Role::Launches;
-  if (node->isAny(Operator::Throw, Operator::Try))
+  if (node->isAny(Operator::Throw, Operator::Try) || node->is(Kind::Subscript, "at"))
     summary.roles |= node->is(Operator::Try) ? Role::Catches : Role::Throws;
   // A volatile object may be changed, or watched, by the device or another thread.
   if (node->type && node->type->isVolatile)
@@ -221,10 +221,9 @@ bool Effects::mayChange(const Summary &code, const Cells &cells) const {
   return same.intersects(code.writes) || (code.has(anyWait) && same.intersects(device.writes));
 }
 
-bool Effects::conflict(const Summary &first, const Summary &second) const {
-  const Cells written = pointsTo.overlapping(first.writes);
-  return written.intersects(second.reads) || written.intersects(second.writes) ||
-         pointsTo.mayOverlap(first.reads, second.writes);
+bool Effects::mayLeaveObserved(const Summary &code) const {
+  return (code.has(Role::Throws) && everything.has(Role::Catches)) ||
+         (code.has(Role::Exits) && !calls.callbacks().empty());
 }
 
 Cells Effects::inputsOf(const Node *expression) const {
@@ -242,6 +241,10 @@ bool Effects::isInvariant(const Node *expression, const Node *region, const Decl
     return declaration && node->decl != except && isWithin(declaration, region);
   };
   if (!isPure(expression) || findIn(expression, isDeclaredInside))
+    return false;
+  // `for (...) { using unit = short; malloc(m * sizeof(unit)); }`
+  if (isWithin(expression, region) &&
+      !scopes.meansTheSameAt(expression->range, region->location, except))
     return false;
   if (expression->constant)
     return true;

@@ -4,13 +4,14 @@
 #include "analysis/ControlFlow.h"
 #include "analysis/Directives.h"
 #include "analysis/PointsTo.h"
+#include "analysis/Scopes.h"
 
 namespace flatten::analysis {
 
 class Effects {
 public:
-  Effects(const Program &program, const Directives &directives, const ControlFlow &flow,
-          const CallGraph &calls, const PointsTo &pointsTo);
+  Effects(const Program &program, const Directives &directives, const Scopes &scopes,
+          const ControlFlow &flow, const CallGraph &calls, const PointsTo &pointsTo);
 
   struct Summary {
     Cells reads;
@@ -39,8 +40,9 @@ public:
 
   /// Whether the cells can hold something else after the code. A wait lets the device's writes in.
   bool mayChange(const Summary &code, const Cells &cells) const;
-  /// Whether the order of the two can matter to memory.
-  bool conflict(const Summary &first, const Summary &second) const;
+  /// Whether the code can be left half done, by an exception, `longjmp` or `exit`, for a handler or
+  /// a callback to see.
+  bool mayLeaveObserved(const Summary &code) const;
   /// Whether anything but its initialization writes the memory.
   bool isEverWritten(const Cells &cells) const { return pointsTo.mayOverlap(cells, rewritten); }
   /// The memory that the value of an expression depends on.
@@ -64,6 +66,7 @@ private:
   void summarizeProgram(const Program &program);
 
   const Directives &directives;
+  const Scopes &scopes;
   const ControlFlow &flow;
   const CallGraph &calls;
   const PointsTo &pointsTo;

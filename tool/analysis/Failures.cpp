@@ -13,13 +13,26 @@ llvm::ArrayRef<const Node *> statementsBefore(const Node *branch) {
   return llvm::ArrayRef(branch->parent->children).take_front(indexInParent(branch));
 }
 
+/// `cudaStreamQuery(s)` is only not ready, and `return cudaErrorInvalidValue;` in the user's own
+/// function may mean anything.
+bool givesOtherStatus(const Node *region, unsigned callsLeft = 4) {
+  return findIn(region, [&](const Node *node) {
+    if (node->is(Kind::Literal) && node->constant != 0 && isStatusType(node->type))
+      return !node->parent->is(Kind::Binary) && !isOnErrorPath(node, region);
+    if (!node->is(Kind::Call) || !isStatusType(node->type))
+      return false;
+    if (!node->decl || !node->decl->body)
+      return !node->decl || !node->decl->isLibrary || hasRole(node, Role::TellsProgress);
+    return callsLeft == 0 || givesOtherStatus(node->decl->body, callsLeft - 1);
+  });
+}
+
 bool isFailedStatus(const Node *status, const Node *branch) {
-  // `if (cudaStreamQuery(s) != cudaSuccess)` is no failure, only not ready.
-  const auto polls = [](const Node *region) {
-    return findIn(region, [](const Node *node) { return hasRole(node, Role::TellsProgress); });
-  };
-  return !status->constant && isStatusType(withoutCasts(status)->type) && !polls(status) &&
-         llvm::none_of(statementsBefore(branch).take_back(), polls);
+  return !status->constant && isStatusType(withoutCasts(status)->type) &&
+         !givesOtherStatus(status) &&
+         llvm::none_of(statementsBefore(branch).take_back(), [](const Node *earlier) {
+           return !earlier->is(Kind::If) && givesOtherStatus(earlier);
+         });
 }
 
 /// Whether the pointer was set by malloc in the branch's own condition, or just before it.
@@ -39,6 +52,11 @@ bool isJustAllocated(const Node *pointer, const Node *branch) {
       for (const Node *declaration : statement->children)
         if (pointer->is(Kind::Ref) && declaration->decl == pointer->decl)
           return allocates(declaration->value());
+    const auto changesIt = [&](const Node *node) {
+      return node->decl && node->decl == namedBy(pointer) && accessOf(node) != Access::Read;
+    };
+    if (findIn(statement, changesIt))
+      return false;
   }
   return false;
 }

@@ -66,13 +66,14 @@ llvm::ArrayRef<Row> table() {
        "make_* dim3::* cudaGetError{String,Name} cudaCreateChannelDesc",
        "r", Pure | ReturnsAny},
       {"__ld{g,ca,cs,lu}", "r", Pure},
-      {"{,s}rand {,s}random [dlms]rand48 rand_r {sincos,frexp,modf}{,f} strto{d,f,l,ll,ul,ull}",
-       "c"},
+      {"{,s}rand {,s}random [dlms]rand48 rand_r {sincos,frexp,modf}{,f}", "c"},
       {"clock clock64 clock_gettime gettimeofday time omp_get_wtime MPI_Wtime std::chrono::*::now",
        "w", TellsProgress},
+      {"strto{d,f,ld,l,ll,ul,ull}", "rw-", StoresFirst},
       {"omp_get_*", "-"},
-      {"exit abort _exit quick_exit", "-", Output},
-      {"setjmp _setjmp {,__}sigsetjmp", "k", anything | ReturnsTwice},
+      {"exit quick_exit", "-", Output | Exits},
+      {"abort _exit", "-", Output},
+      {"setjmp _setjmp {,__}sigsetjmp", "k", anything | ReturnsTwice | Catches},
       {"pthread_create thrd_create signal sigaction std::{,j}thread::* std::async tbb::*", "k",
        Unknown | Borrows | Spawns},
 
@@ -82,6 +83,7 @@ llvm::ArrayRef<Row> table() {
       {"std::vector::{vector,push_back,emplace_back,resize,reserve,clear,assign,operator=} "
        "std::vector::{pop_back,shrink_to_fit,insert,erase}",
        "wr", Copies | CallsBack},
+      {"std::array::at", "-", ReturnsFirst | Throws},
       {"std::array::{size,empty}", "-", Pure},
       {"std::array::{data,begin,end,front,back,at,operator?[]]} std::addressof", "-", ReturnsFirst},
       {"std::{begin,end,data}", "-", ReturnsAny},
@@ -97,14 +99,16 @@ llvm::ArrayRef<Row> table() {
       {"std::copy std::copy_n", "rrw", Copies | CallsBack | ReturnsAny},
       {"std::{fill,fill_n,iota,generate,generate_n,transform,for_each,partial_sum}", "w",
        Copies | CallsBack | ReturnsAny},
+      {"std::sto{i,l,ll,ul,ull,f,d} std::basic_string::{at,substr}", "c", ReturnsFirst | Throws},
       {"std::basic_string::{size,length} std::numeric_limits::*", "r", Pure},
-      {"std::basic_string::* std::to_string std::sto{i,l,ll,ul,ull,f,d} std::allocator::allocator "
-       "std::complex::* std::{real,imag,norm,conj,abs} std::chrono::* std::*_distribution::* "
+      {"std::basic_string::* std::to_string std::allocator::allocator "
+       "std::complex::* std::{real,imag,norm,conj,abs} std::chrono::* "
        "std::*_engine::* std::random_device::* std::set{w,precision,fill}",
        "c", ReturnsFirst},
       {"std::basic_{i,o,io,if,of,f,istring,ostring,string}stream::* std::basic_ios::* "
        "std::ios_base::* std::operator{<<,>>} std::getline std::endl std::flush",
        "c", Output | ReturnsFirst},
+      {"std::*_distribution::*", "c", CallsBack},
       {"std::operator*", "c", ReturnsAny | CallsBack},
       {"std::*_ptr::{*_ptr,reset} std::pmr::* std::allocator*", "k",
        anything | NeedsWholeAllocation},
@@ -112,7 +116,7 @@ llvm::ArrayRef<Row> table() {
       // Kernels. The loads and stores of atomics are their own, so they keep nothing.
       {"atomic*_system", "w-", Atomic | Fence},
       {"atomic* __?Atomic*", "w-", Atomic},
-      {"__syncthreads* __syncwarp __*_sync __activemask", "-", Barrier},
+      {"__syncthreads* __syncwarp __*_sync __activemask", "c", Barrier},
       {"__threadfence* __ldc[gv] __stw[bt] __stc[gs] __nanosleep", "c", Fence},
       {"cooperative_groups::* cuda::* __pipeline* __mbarrier* __nv_*", "k", anything | Fence},
       {"cub::*", "k", anyCuda | Barrier},
@@ -149,12 +153,12 @@ llvm::ArrayRef<Row> table() {
       {"cuda{Stream,Event}Query cudaEventElapsedTime", "w-", Cuda | TellsProgress},
       {"cudaGetLastError cudaPeekAtLastError", "-", Cuda | TellsError},
       {"cudaDeviceReset cudaThreadExit", "-", Cuda | ChangesDevice | WaitsForDevice},
-      {"cudaSetDevice cudaInitDevice cudaSetValidDevices cuCtx{Set,Push,Pop}Current", "-",
+      {"cudaSetDevice cudaInitDevice cudaSetValidDevices cuCtx{Set,Push,Pop}Current", "c",
        Cuda | ChangesDevice},
       {"cuCtxCreate* cuCtxDestroy cuDevicePrimaryCtx*", "k", anyCuda | ChangesDevice},
       {"cudaStreamCreate* cuStreamCreate*", "w-", Cuda | MakesStream},
       {"cudaEventRecord* cudaStreamWaitEvent", "-", Cuda | Queues},
-      {"cuda{Stream,Event}Destroy cudaDeviceSet* cudaSetDeviceFlags cudaProfiler* nvtx*", "-",
+      {"cuda{Stream,Event}Destroy cudaDeviceSet* cudaSetDeviceFlags cudaProfiler* nvtx*", "r",
        Cuda},
       {"cudaEventCreate* cudaGetDevice* cudaDeviceGet{Attribute,Limit} cudaMemGetInfo "
        "cuda{Driver,Runtime}GetVersion",

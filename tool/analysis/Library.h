@@ -54,15 +54,17 @@ enum class Role : std::uint64_t {
 
   /// Though unknown, it frees nothing that it is given, unless by way of NeedsWholeAllocation.
   Borrows = 1ULL << 37,
-  // Not of calls, but of `throw` and `try` in the summary of some code.
+  // The summary of some code has these for `throw` and `try` too.
   Throws = 1ULL << 38,
   Catches = 1ULL << 39,
+  Exits = 1ULL << 40,
+  StoresFirst = 1ULL << 41, ///< Leaves a pointer into its first argument where its second points.
 
   // Inside kernels.
   Atomic = 1ULL << 34,
   Barrier = 1ULL << 35,
   Fence = 1ULL << 36, ///< Lets a thread see the stores of other blocks or of the host.
-  LLVM_MARK_AS_BITMASK_ENUM(Catches)
+  LLVM_MARK_AS_BITMASK_ENUM(StoresFirst)
 };
 
 constexpr bool hasAny(Role roles, Role wanted) {

@@ -388,6 +388,13 @@ bool canLeave(const Site &site, const Nest &nest, const Context &context) {
     return declaration && isWithin(declaration, nest.outermost) && !site.holds(declaration) &&
            node->decl != site.status;
   };
+  // `status = cudaErrorUnknown; for (...) status = copy();` keeps its value if the loop does not
+  // run.
+  const auto isOwnError = [](const Node *value) { return value->constant.value_or(0) != 0; };
+  if (site.status && nest.mayBeEmpty &&
+      llvm::any_of(context.values.of(site.status).values, isOwnError) &&
+      isLiveAfter(site.status, nest.outermost, context))
+    return false;
   const Node *status = site.status ? context.values.declarationOf(site.status) : nullptr;
   // A status that the loop declares goes along only with the site that declares it.
   if (status && isWithin(status, nest.outermost) && !site.holds(status) && status->children.empty())

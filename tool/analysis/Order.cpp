@@ -57,15 +57,26 @@ const Node *searchThroughCallers(const Node *from, Direction direction, const Co
                                  llvm::function_ref<Verdict(const Node *)> judge) {
   llvm::SmallSetVector<const Node *, 4> starts;
   starts.insert(from);
-  for (std::size_t next = 0; next < starts.size(); ++next)
-    if (const Node *found = context.flow.search(starts[next], direction, [&](const Node *node) {
-          const Verdict verdict = judge(node);
-          if (node->parent || verdict != Verdict::GoOn)
-            return verdict;
-          starts.insert_range(context.calls.callersOf(node->function));
-          return Verdict::Stop;
-        }))
+  const auto goOnInCallers = [&](const Node *node) {
+    const Verdict verdict = judge(node);
+    if (node->parent || verdict != Verdict::GoOn)
+      return verdict;
+    starts.insert_range(context.calls.callersOf(node->function));
+    return Verdict::Stop;
+  };
+  for (std::size_t next = 0; next < starts.size(); ++next) {
+    const Node *start = starts[next];
+    // A call runs after its arguments, and the destructors of a block at its end.
+    const bool isCaller = next > 0;
+    const Node *found = isCaller && direction == Direction::Before
+                            ? context.flow.searchFromEnd(start, goOnInCallers)
+                            : context.flow.search(start, direction, goOnInCallers);
+    if (!found && isCaller && direction == Direction::After && !start->parent &&
+        goOnInCallers(start) == Verdict::Found)
+      found = start;
+    if (found)
       return found;
+  }
   return nullptr;
 }
 

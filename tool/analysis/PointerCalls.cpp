@@ -229,6 +229,8 @@ Set PointerReader::libraryCall(const Node *node, Set object) {
         if (&source != &argument && handlingOf(source.node) != Handling::Ignores)
           copy(argument, source);
   }
+  if (hasRole(node, Role::StoresFirst))
+    graph.store(arguments[1].target, arguments[0].target);
   callBack(node, arguments);
   if (!node->is(Kind::Construct))
     return resultOf(node, arguments);

@@ -402,6 +402,12 @@ Set PointerReader::other(const Node *node) {
   // The body of a lambda names the captured variables themselves.
   const bool isPlain =
       node->is(Kind::Lambda) || llvm::is_contained({"lambda", "condition", "alignof"}, node->op);
+  // `using Base::Base;` names no constructor, so it is taken for an unknown one.
+  if (isInheritedConstruction(node)) {
+    graph.escape(self(owner));
+    for (const Decl *parameter : owner->parameters)
+      graph.escape(graph.loadBytes(variable(parameter)));
+  }
   Set result = nothing;
   for (const Node *child : node->children) {
     statement(child);

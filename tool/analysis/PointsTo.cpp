@@ -114,6 +114,13 @@ std::vector<const Node *> PointsTo::releasesOf(const Cells &cells) const {
   return result;
 }
 
+bool PointsTo::isPunned(const Cells &cells) const {
+  for (const Cell cell : cells)
+    if (facts.graph.objectOf(cell).isPunned)
+      return true;
+  return false;
+}
+
 std::uint64_t PointsTo::alignmentAskedOf(const Cells &cells) const {
   std::uint64_t alignment = 1;
   for (const Cell cell : overlapping(cells))

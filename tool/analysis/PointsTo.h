@@ -64,6 +64,8 @@ public:
   const Cells &shared() const { return reachableByOthers; }
   /// Whether the field can be written other than by its name or with its whole record.
   bool isExposed(const Decl *field) const { return exposedFields.contains(field); }
+  /// Whether one of the cells lies in memory that is also seen as an unrelated type.
+  bool isPunned(const Cells &cells) const;
   /// The strictest alignment of the types that code sees the memory as.
   std::uint64_t alignmentAskedOf(const Cells &cells) const;
   /// The variable that the cell is or is a part of; else null.

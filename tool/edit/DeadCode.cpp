@@ -42,6 +42,12 @@ bool removeDeadLocals(Draft &draft, const Rendering &rendering, const analysis::
     if (const Node mention{.location = where}; rendering.keeps(&mention))
       named.insert(variable->where);
 
+  // Each instantiation of a template has its own variable, but they share the one text.
+  for (const Decl *variable : context.program.variables)
+    if (variable->isInstantiation && llvm::any_of(variable->uses, [&](const Node *use) {
+          return rendering.keeps(use) && !draft.lambdaIndices.contains(use) && !isIdleStore(use);
+        }))
+      named.insert(variable->where);
   for (const Decl *variable : context.program.variables) {
     const Node *declaration =
         variable->kind == Decl::Kind::Local ? context.values.declarationOf(variable) : nullptr;

@@ -73,8 +73,11 @@ Code firstOf(const Place &place, Owner owner, unsigned depth) {
 }
 
 Code lengthOf(const Node *container, Owner owner) {
-  if (container->type->count)
-    return std::to_string(*container->type->count);
+  if (container->type->count) {
+    const auto length =
+        owner->reading.context->scopes.lengthAt(namedBy(container), container->location);
+    return length ? Code(*length) : Code::unspellable(Reason::SizeOfTable, container->location);
+  }
   if (!owner->isView() || !owner->family().has(slotOf(container)))
     return operand(container, Beside::Postfix) + ".size()";
   const Node *length = owner->lengths.lookup(container);

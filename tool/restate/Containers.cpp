@@ -1,26 +1,12 @@
 // The plain table is never freed, which is right only because a view then takes its place.
+#include "analysis/Levels.h"
 #include "facts/Tokens.h"
 #include "restate/Restatements.h"
 
-#include <llvm/Support/Regex.h>
-
 namespace flatten::edit {
 
-namespace {
-
-/// Whether a variable declared between the two places could be one that the text names.
-bool mayBeShadowed(llvm::StringRef text, const Node *from, const Node *to) {
-  return from->function != to->function || findIn(to->function->body, [&](const Node *node) {
-           return node->is(Kind::Declare) && precedes(from, node) && precedes(node, to) &&
-                  llvm::Regex("(^|[^[:alnum:]_])" + node->decl->name + "($|[^[:alnum:]_])")
-                      .match(text);
-         });
-}
-
-} // namespace
-
-Restatement unwrapContainer(const Decl *variable, const analysis::Values &values) {
-  const Node *declaration = variable ? values.declarationOf(variable) : nullptr;
+Restatement unwrapContainer(const Decl *variable, const analysis::Context &context) {
+  const Node *declaration = variable ? context.values.declarationOf(variable) : nullptr;
   if (!declaration || variable->kind != Decl::Kind::Local || variable->isStaticLocal ||
       variable->type->kind != Type::Kind::Record || declaration->parent->children.size() != 1 ||
       !declaration->parent->range || declaration->inMacro)
@@ -38,8 +24,8 @@ Restatement unwrapContainer(const Decl *variable, const analysis::Values &values
   llvm::StringRef count;
   const auto hasEntries = [](const Node *initializer) {
     return initializer && findIn(initializer, [](const Node *node) {
-             return node->is(Kind::Ref) || node->is(Kind::Member) || node->is(Kind::Call) ||
-                    node->is(Kind::New);
+             return node->isAny(Kind::Ref, Kind::Member, Kind::Call, Kind::New) ||
+                    (node->is(Kind::Literal) && analysis::isArray(node->type));
            });
   };
   if (!commentsIn(statement).empty())
@@ -57,13 +43,18 @@ Restatement unwrapContainer(const Decl *variable, const analysis::Values &values
     return {};
   }
 
+  const auto rangeOf = [&](llvm::StringRef part) {
+    const auto begin = static_cast<unsigned>(part.data() - statement.file->text.data());
+    return Range{statement.file, begin, begin + static_cast<unsigned>(part.size())};
+  };
   Restatement result{{statement, text + (statement.text().ends_with(';') ? ";" : "")}};
   for (const Node *use : variable->uses) {
     const Node *user = use->parent;
     const llvm::StringRef method = llvm::StringRef(libraryName(user)).rsplit("::").second;
     if (method == "data" || method == "get")
       result.push_back({user->range, variable->name});
-    else if (method == "size" && !mayBeShadowed(count, declaration, user))
+    else if (method == "size" && !count.empty() &&
+             context.scopes.meansTheSameAt(rangeOf(count), user->location))
       result.push_back({user->range, "size_t(" + count.str() + ")"});
     else if (method != "operator[]" && !user->is(Kind::ForEach))
       return {};

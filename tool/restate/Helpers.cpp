@@ -239,7 +239,8 @@ private:
       return {};
     // Without braces, an `if` of the helper's could take the caller's `else`.
     const bool needsBraces = !statement->parent->is(Kind::Block) &&
-                             (statements.size() > 1 || !isLoop(statement->parent));
+                             (statements.size() > 1 || !isLoop(statement->parent) ||
+                              spelling(tokenAfter(semicolon)) == "else");
     return {{{semicolon.file, statement->location.begin, semicolon.end},
              asBlock(statements, needsBraces)}};
   }

@@ -54,8 +54,12 @@ Restatement fromRange(const Node *loop, const Context &context) {
       (!isVector(table->type) && (!table->type->count || loop->function->isInstantiation)))
     return {};
   const std::string index = unusedIndexName(loop, context.program);
-  const std::string count =
-      table->type->count ? std::to_string(*table->type->count) : textOf(table) + ".size()";
+  const std::optional<std::string> length =
+      table->type->count ? context.scopes.lengthAt(namedBy(table), loop->location)
+                         : textOf(table) + ".size()";
+  if (!length)
+    return {};
+  const std::string &count = *length;
   Restatement result{{headerOf(loop), "for (size_t " + index + " = 0; " + index + " < " + count +
                                           "; " + index + "++)"}};
   for (const Node *use : entry->uses)
@@ -161,6 +165,11 @@ Restatement fromShiftedIndex(const CountedLoop &counted, const Context &context)
   if ((!isShifted && !isMirrored) || row->type->name != index->type->name || !semicolon ||
       !start->range || count->is(Kind::Binary) || count->is(Kind::Conditional) ||
       (*loop)[0]->children.size() > ((*loop)[0]->is(Kind::Group) ? 1U : 2U))
+    return {};
+  // `n - 1 - i` must mean that at each use of i.
+  if (isMirrored && !llvm::all_of(index->uses, [&](const Node *use) {
+        return !isWithin(use, loop) || context.scopes.meansTheSameAt(count->range, use->location);
+      }))
     return {};
   const std::string &name = index->name;
   Restatement result{{{semicolon.file, start->range.begin, headerOf(loop).end},

@@ -29,6 +29,6 @@ void removeUncalledHelpers(const Program &original, const analysis::Context &con
 Restatement indexLoop(const Node *loop, const analysis::Context &context);
 
 /// Turns a local `std::array` or `std::unique_ptr` of row pointers into a plain table.
-Restatement unwrapContainer(const Decl *variable, const analysis::Values &values);
+Restatement unwrapContainer(const Decl *variable, const analysis::Context &context);
 
 } // namespace flatten::edit

@@ -3,7 +3,7 @@
 // CHECK-LABEL: void spread(
 // CHECK-NOT: FLATTEN_RESTRICT
 // CHECK-LABEL: void gather(
-// CHECK: FLATTEN_RESTRICT(to);
+// CHECK: FLATTEN_RESTRICT(to, const from);
 #include <cstdio>
 
 __global__ void spread(int **to, int **from, int rows) {

@@ -49,7 +49,8 @@ __global__ void touch(float **a) { a[blockIdx.x][threadIdx.x] = 1; }
   rewritten.faultRemains = result.faultRemains;
   for (const Diagnostic &diagnostic : result.diagnostics) {
     const bool isFault = diagnostic.level == Diagnostic::Level::Warning;
-    if (!isFault && diagnostic.message.find(", host)") != std::string::npos)
+    if (diagnostic.name == "kernel-bound" ||
+        (!isFault && diagnostic.message.find(", host)") != std::string::npos))
       continue;
     std::string &list = isFault ? rewritten.faults : rewritten.outcomes;
     list += (list.empty() ? "" : ", ") + diagnostic.name;

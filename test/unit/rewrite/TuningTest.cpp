@@ -23,7 +23,7 @@ bool isRestricted(const std::string &launches, const std::string &inKernel = "",
   const Rewritten result = rewriteMain("float **x = make(n, m), **y = make(n, m);\n" + launches,
                                        maker + kernel + helpers);
   EXPECT_EQ(result.outcomes, "pitched");
-  return result.text.find("FLATTEN_RESTRICT(to)") != std::string::npos;
+  return result.text.find("FLATTEN_RESTRICT(to") != std::string::npos;
 }
 
 TEST(NoAlias, HoldsForSeparateAllocations) {

@@ -56,7 +56,8 @@ bool isOneBlock(const CopyEnd &end, const BulkCopy &copy, Bounds width, const Va
          (owner.space == Space::Host || owner.space == Space::Pinned);
 }
 
-void choose(BulkCopy &copy, const Values &values) {
+void choose(BulkCopy &copy, const Context &context) {
+  const Values &values = context.values;
   const Transfer &transfer = copy.transfer;
   const auto width = values.bounds(copy.bytes);
   if (!(transfer.isUpload() || transfer.isDownload()) || !copy.nest.startsAtZero() || !width ||
@@ -71,6 +72,9 @@ void choose(BulkCopy &copy, const Values &values) {
   }
   const CopyEnd &host = transfer.isUpload() ? *copy.source : copy.destination;
   const CopyEnd &device = transfer.isUpload() ? copy.destination : *copy.source;
+  // One call cannot span rows that the program has registered one by one.
+  if (host.address && context.effects.ofProgram().has(Role::Registers))
+    return;
   const bool canBePinned =
       host.owner && !host.owner->isView() &&
       (host.owner->space == Space::Pinned || !host.owner->usage().mustStayPageable);
@@ -99,7 +103,7 @@ void choose(BulkCopy &copy, const Values &values) {
 void chooseCopyCalls(Plan &plan, const Context &context) {
   for (BulkCopy &copy : plan.copies)
     if (copy.packing.empty() && !copy.variesWith)
-      choose(copy, context.values);
+      choose(copy, context);
 }
 
 } // namespace flatten::plan

@@ -41,6 +41,8 @@ public:
       : loop(loop), moves(moves), context(context) {
     // A branch that this build skips has no nodes to judge.
     isOpaque = !context.directives.mentionsIn(loop).empty();
+    // A handler further out would see more rows copied than before, or fewer.
+    isOpaque |= context.effects.mayLeaveObserved(context.effects.of(loop));
     visit(loop, nullptr);
   }
 
@@ -74,10 +76,7 @@ private:
     const Effects::Summary callees = context.effects.ofCallees(node);
     if (node->is(Kind::Call) && !context.calls.at(node).direct.empty() && isErrorHandler(node))
       return;
-    // A handler further out would see more rows copied than before, or fewer.
-    const bool mayUnwind =
-        callees.has(Role::Throws) && context.effects.ofProgram().has(Role::Catches);
-    isOpaque |= callees.has(Role::Cuda | Role::Fence) || mayUnwind;
+    isOpaque |= callees.has(Role::Cuda | Role::Fence);
     if (!callees.reads.empty())
       uses.push_back({node, nullptr, callees.reads, false, Side::Host});
     if (!callees.writes.empty())
@@ -194,7 +193,7 @@ private:
   }
 
   std::optional<Place> rowOf(const Use &use, const FamilyPlan &owner) const {
-    if (!use.through)
+    if (!use.through || !use.through->type)
       return std::nullopt;
     const unsigned rank = owner.reading.rank;
     Place row = withoutAliases(placeOf(rowBehind(use.through), rank, context.values), owner.aliases,

@@ -172,13 +172,13 @@ private:
       if (context.effects.mayChange(effects, rows) ||
           (!shuttle.packs && context.pointsTo.mayOverlap(rows, effects.reads)))
         return false;
+      if (!shuttle.packs && context.effects.mayLeaveObserved(effects))
+        return false;
       const auto interferes = [&](const Node *node) {
         // `if (failed) return;` leaves the rows as they were, which an early download would not.
         const bool leaves =
             node->isAny(Kind::Return, Kind::Goto, Kind::Break, Kind::Continue, Operator::Throw);
-        const bool declaresOperand = node->is(Kind::Declare) && mentions(loop, node->decl) &&
-                                     node->decl->type->kind != Type::Kind::Integer;
-        return !shuttle.packs && (leaves || declaresOperand) && !isOnErrorPath(node, statement);
+        return !shuttle.packs && leaves && !isOnErrorPath(node, statement);
       };
       const auto staysSame = [&](const Node *operand) {
         return !operand || context.effects.isInvariant(operand, statement);
@@ -190,6 +190,14 @@ private:
              llvm::all_of(copy.nest.loops,
                           [&](const CountedLoop &each) { return staysSame(each.end.node); });
     };
+    // The copy takes its operands from the loop's text.
+    const auto movesAlong = [&](const Node *operand) {
+      return !operand || context.scopes.meansTheSameAt(operand->range, call->location);
+    };
+    if (!movesAlong(shuttle.place.base) || !movesAlong(shuttle.bytes) ||
+        !llvm::all_of(copy.nest.loops,
+                      [&](const CountedLoop &each) { return movesAlong(each.end.node); }))
+      return false;
     return !doesMore && !context.directives.mayUse(rootOf(shuttle.flat)) &&
            llvm::all_of(llvm::ArrayRef(loop->parent->children).slice(first + 1, last - first - 1),
                         isHarmless);

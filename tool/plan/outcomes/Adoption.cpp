@@ -209,6 +209,7 @@ std::vector<Rebinding> adoptByKernel(const Operation &store, FamilyPlan &plan,
                                  : nullptr;
       isComplete &= argument || (node->constant && !rootOf(node)) ||
                     (node->constant && rootOf(node)->kind == Decl::Kind::Global);
+      isComplete &= !argument || !isNarrowed(argument);
       return argument ? argument : node;
     };
     Rebinding view{{launch, siteOf(launch)},

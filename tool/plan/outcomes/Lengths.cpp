@@ -35,20 +35,13 @@ bool hasThatLength(const Node *vector, const Node *length, const Context &contex
   if (!context.flow.dominates(length, vector) ||
       (depthOf(length) == 0 && !context.effects.isSteady(length, length, vector)))
     return false;
-  // The name may mean something else here.
-  const auto isHidden = [&](const Node *operand) {
-    return operand->is(Kind::Ref) &&
-           llvm::any_of(context.flow.between(length, vector), [&](const Node *node) {
-             return node->is(Kind::Declare) && node->decl->name == operand->decl->name &&
-                    isWithin(vector, node->parent->parent);
-           });
-  };
   const auto replacesIt = [&](const Node *use) {
     return (accessOf(use) == Access::Assign && !use->parent->isMemberInitializer) ||
            accessOf(use) == Access::Escape || hasRole(use->parent, Role::Swaps) ||
            (vectorMethod(use->parent) == "clear" && context.flow.mayPrecede(use, vector));
   };
-  return !findIn(length, isHidden) && llvm::none_of(variable->uses, replacesIt);
+  return context.scopes.meansTheSameAt(length->range, vector->location) &&
+         llvm::none_of(variable->uses, replacesIt);
 }
 
 } // namespace

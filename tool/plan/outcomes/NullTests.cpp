@@ -29,6 +29,41 @@ bool mayStayEmpty(const Operation &creation, llvm::ArrayRef<Fill> fills, const F
   });
 }
 
+/// `for (...) t[i] = NULL;` leaves a table that is not null, and a view that is.
+bool mayStayCleared(const Rebinding &step, llvm::ArrayRef<Fill> fills, const Reading &reading,
+                    const Context &context) {
+  const bool clears =
+      step.source.base ? step.source.base->is(Kind::Null) : asTransfer(step.node) && !step.address;
+  if (!clears || !step.target.subscripts.empty())
+    return false;
+  const std::string key = step.target.key();
+  const std::vector<const Operation *> operations = reading.on(step.target);
+  const Node *at = step.loop ? step.loop : step.node;
+  const auto replacesIt = [&](const Node *node) {
+    return (node->is(Operator::Store) && keyOf(node->lhs()) == key) ||
+           llvm::any_of(operations,
+                        [&](const Operation *other) {
+                          return other->node == node && other->is(Op::FreeTable);
+                        }) ||
+           llvm::any_of(fills, [&](const Fill &fill) {
+             return fill.at == node && !fill.emptiesAll && fill.target.key() == key;
+           });
+  };
+  // A loop that nulls each entry and then gives it a row leaves rows.
+  if (step.loop && !step.followsLoop)
+    return false;
+  return context.flow.search(at, Direction::After, [&](const Node *node) {
+    if (replacesIt(node) || isOnErrorPath(node))
+      return ControlFlow::Verdict::Stop;
+    const bool mayTest =
+        !node->parent || llvm::any_of(reading.usage.nullTests, [&](const Node *table) {
+          return table == node ||
+                 context.calls.mayLeadTo(node, context.calls.reaching(table->function));
+        });
+    return mayTest ? ControlFlow::Verdict::Found : ControlFlow::Verdict::GoOn;
+  });
+}
+
 /// Whether the test can only see the table that was just made.
 bool isSettled(const Node *table, const Reading &reading, const Context &context) {
   const Place place = placeOf(table, reading.rank, context.values);
@@ -76,6 +111,13 @@ bool getsRowsLater(const Operation &creation, const Reading &reading, const Cont
 
 MaybeBlocker settleNullTests(llvm::ArrayRef<Fill> fills, FamilyPlan &plan, const Context &context) {
   const Reading &reading = plan.reading;
+  // `if (row)` in a helper is harmless only if no entry is left null.
+  const auto isFull = [&](const Fill &fill) {
+    const Operation *creation = creationOf(fill.target, fill.at, reading, context);
+    return creation && fill.rows && entriesOf(*creation, context.values) == fill.rows;
+  };
+  if (!reading.usage.looseRowTests.empty() && !llvm::all_of(fills, isFull))
+    return Blocker{Reason::NullRows, reading.usage.looseRowTests.front()->location};
   std::optional<bool> someMayStayEmpty;
   for (const Node *table : reading.usage.nullTests) {
     const auto holds = [&](const Removal &removal) {
@@ -88,9 +130,13 @@ MaybeBlocker settleNullTests(llvm::ArrayRef<Fill> fills, FamilyPlan &plan, const
       continue;
     }
     if (!someMayStayEmpty)
-      someMayStayEmpty = llvm::any_of(reading.operations, [&](const Operation &made) {
-        return mayStayEmpty(made, fills, plan, context);
-      });
+      someMayStayEmpty = llvm::any_of(reading.operations,
+                                      [&](const Operation &made) {
+                                        return mayStayEmpty(made, fills, plan, context);
+                                      }) ||
+                         llvm::any_of(plan.rebindings, [&](const Rebinding &step) {
+                           return mayStayCleared(step, fills, reading, context);
+                         });
     if (*someMayStayEmpty || maySeeTableWithoutRows(table, fills, reading, context))
       return Blocker{Reason::NullRows, table->location};
   }

@@ -64,14 +64,19 @@ constexpr std::int64_t mostSpareBytes = std::int64_t{256} << 20;
 MaybeBlocker checkEarlyExits(const Block &block, const Node *statement,
                              llvm::ArrayRef<const Node *> indices, const Reading &reading,
                              const Context &context) {
+  const Node *loop = block.nest.outermost;
+  const Blocker leftEarly{Reason::LeftEarly, loop->location};
+  // The rows that are yet to come can be seen not to be null, from a callee or from a handler.
+  if (reading.usage.mayTestRows() && (context.effects.mayLeaveObserved(context.effects.of(loop)) ||
+                                      readsOtherRows(loop, block.operation, reading, context)))
+    return Blocker{Reason::NullRows, loop->location};
   if (nestFor(statement, indices, context, EarlyExits::BreakOnError))
     return std::nullopt;
-  const Blocker leftEarly{Reason::LeftEarly, block.nest.outermost->location};
   const Operation *creation = creationOf(block.target, block.nest.outermost, reading, context);
   if (!creation ||
       entriesOf(*creation, context.values) !=
           sizeOf(block.nest.loops.front().end, context.values) ||
-      !reading.usage.rowTests.empty())
+      reading.usage.mayTestRows())
     return leftEarly;
   std::optional<Bounds> row = context.values.bounds(block.width.factors);
   double bytes = row ? static_cast<double>(row->high) * static_cast<double>(block.unit()) : 0;

@@ -90,10 +90,25 @@ private:
     if (root && root->kind == Decl::Kind::Local && !root->isStaticLocal)
       return context.effects.isSameOnEachRun(fill.count, fill.at);
     // Each call of a helper may pass another count.
-    return values.datedKeyOf(fill.count) == keyOf(fill.count) &&
-           !findIn(fill.count, [](const Node *node) {
-             return node->is(Kind::Ref) && node->decl->function && !node->constant;
-           });
+    if (findIn(fill.count, [](const Node *node) {
+          return node->is(Kind::Ref) && node->decl->function && !node->constant;
+        }))
+      return false;
+    // `fill(); rows = 2; fill();`. Each object has its own count from its constructor on.
+    const Functions &fillers = context.calls.reaching(fill.at->function);
+    const auto followsFill = [&](const Touch *touch) {
+      const Node *write = touch->at;
+      if (!touch->writes || !write->function ||
+          (write->function->isConstructor && touch->through->is(Kind::Member)))
+        return false;
+      return searchThroughCallers(write, Direction::Before, context, [&](const Node *node) {
+               return node == fill.at || context.calls.mayLeadTo(node, fillers)
+                          ? ControlFlow::Verdict::Found
+                          : ControlFlow::Verdict::GoOn;
+             }) != nullptr;
+    };
+    return llvm::none_of(context.pointsTo.touchesOf(context.effects.inputsOf(fill.count)),
+                         followsFill);
   }
 
   bool replacesAll(const Fill &fill) const {

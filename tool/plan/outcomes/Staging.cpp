@@ -65,6 +65,14 @@ private:
     const Cells variable =
         context.pointsTo.overlapping(target.throughPointer ? context.pointsTo.targetsOf(target.base)
                                                            : context.pointsTo.cellsOf(target.base));
+    // `g = g->next;` between the rows and `g->d = t`.
+    const auto moves = [&](const Node *part) {
+      return part->parent->isAny(Operator::Dereference, Kind::Subscript) && !isArray(part->type) &&
+             !context.effects.isSteady(part, declaration, at);
+    };
+    if (findIn(target.base, moves) ||
+        (target.throughPointer && !context.effects.isSteady(target.base, declaration, at)))
+      return true;
     const std::string key = target.key();
     const bool isLocal = target.base->is(Kind::Ref) && isPlainLocal(target.variable());
     return context.flow.search(declaration, Direction::After, [&](const Node *node) {

@@ -55,11 +55,11 @@ void keepImpliedWaits(Plan &plan, const Context &context) {
   // A loop that is sure to run waits as the call in it does.
   for (const BulkCopy &copy : plan.copies)
     if (!copy.nest.mayBeEmpty && copy.packing.empty())
-      waits.assume(copy.nest.outermost, certainWaitOf(copy.transfer.call));
+      waits.assume(copy.nest.outermost, certainWaitOf(copy.transfer.call, context.values));
   // Where there are no rows to free, the table was null too, and freeing that did not wait.
   for (const FamilyPlan &family : plan.families)
     for (const BlockRelease &release : family.releases)
-      waits.assume(release.nest.outermost, certainWaitOf(release.site.call));
+      waits.assume(release.nest.outermost, possibleWaitOf(release.site.call));
 
   // In the order of the text, so that of several waits in a row the first one stays.
   std::ranges::stable_sort(removals, {},

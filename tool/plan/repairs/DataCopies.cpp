@@ -143,19 +143,28 @@ bool isSizeOfAllRows(const Product &bytes, const Node *vector, const Family &fam
 }
 
 /// `if (n == 1)`: the copy may be meant for the case where the first row is all.
-bool isForOneRow(const Node *copy) {
-  for (const Node *node = copy; node->parent; node = node->parent)
-    if (node->parent->is(Kind::If) && (*node->parent)[0] != node &&
-        findIn((*node->parent)[0],
-               [](const Node *part) { return part->constant == 1 || part->constant == 2; }))
-      return true;
-  return false;
+bool isForOneRow(const Node *copy, const Context &context) {
+  const auto isOneOrTwo = [](const Node *part) {
+    return part->constant == 1 || part->constant == 2;
+  };
+  // Around it, or as `if (n != 1) return;` ahead of it.
+  return findIn(copy->function->body, [&](const Node *branch) {
+    if (!branch->is(Kind::If) || !context.flow.dominates(branch->condition(), copy))
+      return false;
+    const Node *test = branch->condition();
+    return isWithin(copy, branch)
+               ? findIn(test, isOneOrTwo) != nullptr
+               : test->isAny(Operator::NotEqual, Operator::Greater) && test->rhs()->constant == 1 &&
+                     context.flow.dominates(branch->elseBranch(), copy);
+  });
 }
 
-void addFirstVectorCopy(const Run &run, FamilyPlan &family, const Values &values) {
+void addFirstVectorCopy(const Run &run, FamilyPlan &family, const Context &context) {
+  const Values &values = context.values;
   const auto row = run.isBlocking ? firstRowAt(run.end, family, values) : std::nullopt;
   if (!row || row->subscripts.size() != 1 || !hasVectorRows(row->base->type) ||
-      isForOneRow(run.call) || !isSizeOfAllRows(run.bytes, row->base, family.family(), values))
+      isForOneRow(run.call, context) ||
+      !isSizeOfAllRows(run.bytes, row->base, family.family(), values))
     return;
   family.firstVectors.emplace_back(withoutCasts(run.end), row->base);
   family.faults.push_back(firstRowFault(run, "it now copies every row", Outcome::Packed));
@@ -163,7 +172,8 @@ void addFirstVectorCopy(const Run &run, FamilyPlan &family, const Values &values
 
 void addFirstRowCopy(const Run &run, FamilyPlan &family, const Context &context) {
   const Values &values = context.values;
-  if (!firstRowAt(run.end, family, values) || family.blocks.empty() || isForOneRow(run.call))
+  if (!firstRowAt(run.end, family, values) || family.blocks.empty() ||
+      isForOneRow(run.call, context))
     return;
   // `in[0] = malloc(n * m)` may share its family with arrays whose rows are separate.
   const auto isSeparateRow = [&](const Allocation &made) {
@@ -247,7 +257,7 @@ void findFlatCopyFaults(FamilyPlan &family, const Plan &plan, const Families &fa
         addTableCopy(operation, family, plan, families, context);
   for (const Run &run : runsOf(family.usage(), context.values)) {
     addFirstRowCopy(run, family, context);
-    addFirstVectorCopy(run, family, context.values);
+    addFirstVectorCopy(run, family, context);
   }
 }
 

@@ -137,6 +137,12 @@ private:
                  !isSizedAsData({transfer->bytes}, cast->type, values);
         }))
       return;
+    // `((T **)workspace)[i] = row;` has made it a table.
+    const auto storesPointer = [](const Touch *touch) {
+      return touch->at->is(Operator::Store) && touch->writes && touch->through->type->element;
+    };
+    if (llvm::any_of(context.pointsTo.touchesOf(context.pointsTo.targetsOf(flat)), storesPointer))
+      return;
     const std::vector<Shape> shapes = shapesOfSize(allocations[0].size, reading, cast, context);
     Fault fault{"buffer-as-table", cast->location,
                 quoted(flat) +

@@ -279,7 +279,7 @@ void awaitLaunches(Plan &plan, const Context &context) {
       return;
     // The arrays that become managed are not yet known as such, so any load may need the wait.
     const Node *next = context.flow.search(launch, Direction::After, [&](const Node *node) {
-      if (certainWaitOf(node) != Wait::None || isOnErrorPath(node))
+      if (certainWaitOf(node, context.values) != Wait::None || isOnErrorPath(node))
         return ControlFlow::Verdict::Stop;
       const bool looks = !node->parent || node->is(Kind::Subscript) ||
                          (node->is(Kind::Call) && !findIn(node, isCudaCall) && !isPure(node));

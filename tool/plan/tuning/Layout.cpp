@@ -26,7 +26,13 @@ double weightOf(const Node *access) {
 /// With blocks this narrow, a warp spans threadIdx.y and the estimate says nothing.
 bool hasNarrowBlocks(const Decl *kernel, const Values &values) {
   return llvm::any_of(kernel->uses, [&](const Node *launch) {
-    const Node *shape = launch->is(Kind::Launch) ? (*launch)[1] : nullptr;
+    const Node *shape = launch->is(Kind::Launch) ? launch->block() : nullptr;
+    // `dim3 block; block.x = 32;`
+    if (const Decl *variable = shape ? namedBy(shape) : nullptr)
+      for (const Node *use : variable->uses)
+        if (const Node *field = use->parent; field->is(Kind::Member) && field->decl->name == "x" &&
+                                             accessOf(field) == Access::Assign)
+          shape = field->parent->rhs();
     while (shape && (shape = values.resolved(shape))->is(Kind::Construct) &&
            !shape->children.empty())
       shape = (*shape)[0];

@@ -200,9 +200,20 @@ void checkIdentity(Reading &reading, const Context &context) {
             findIn(context.program, [&](const Node *each) { return holders.isExposedBy(each); }))
       reading.usage.forbidViews(Reason::BytesSeen, node->location);
   checkCapacity(reading, holders, context.program);
-  for (const Decl *slot : reading.family->slots)
+  for (const Decl *slot : reading.family->slots) {
     if (const Range question = questionAboutTypeOf(slot, context.program))
       reading.usage.forbidViews(Reason::SizeOfTable, question);
+    if (slot->kind != Decl::Kind::Field)
+      continue;
+    // `Grid *g = (Grid *)arena; float *data = (float *)(arena + 16);`
+    if (context.pointsTo.isPunned(context.pointsTo.cellsOf(slot)))
+      reading.usage.forbidViews(Reason::BytesSeen, slot->where);
+    // `Box<float **>` spells the member's type somewhere else.
+    if (!slot->declarators.empty() &&
+        slot->declarators.back().baseKind == Declarator::Base::TemplateParameter &&
+        isTable(slot->declarators.back().base))
+      reading.usage.forbidViews(Reason::UnusualDeclaration, slot->where);
+  }
 }
 
 } // namespace flatten::plan

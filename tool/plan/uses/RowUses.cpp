@@ -48,8 +48,8 @@ public:
     if (parent->is(Kind::Subscript) || parent->is(Operator::Dereference))
       return followElement(parent, pointer);
     if (const Node *test = nullTestOf(pointer)) {
-      if (isRow && !guardsRelease(test, pointer) && !inAllocationSites.contains(test))
-        usage.rowTests.push_back(test);
+      if (!guardsRelease(test, pointer) && !inAllocationSites.contains(test))
+        (isRow ? usage.rowTests : usage.looseRowTests).push_back(test);
       return;
     }
     if (const auto receiver = receiverOf(pointer, values))

@@ -75,6 +75,7 @@ std::vector<const Operation *> Reading::on(const Place &place) const {
 Reading read(const Family &family, unsigned rank, const Families &families, const Context &context,
              std::deque<Node> &references) {
   Reading reading{&family, rank, findOperations(family, rank, families, context, references)};
+  reading.context = &context;
   for (const auto [position, operation] : llvm::enumerate(reading.operations)) {
     claim(operation, reading.claimed);
     reading.kinds.insert(operation.kind);
@@ -88,6 +89,9 @@ Reading read(const Family &family, unsigned rank, const Families &families, cons
   checkInactiveUses(reading, context.directives);
   checkIdentity(reading, context);
   checkStreamOrder(reading);
+  // Registering a block, and releasing it, wait for kernels that may in turn wait for the host.
+  const Effects::Summary &all = context.effects.ofProgram();
+  reading.usage.mustStayPageable |= all.has(Role::MakesStream) && all.has(Role::Fence);
   return reading;
 }
 

@@ -27,7 +27,9 @@ struct Usage {
   std::vector<const Node *> vectorCalls;
   std::vector<const Node *> comparisons; ///< Of one table with another.
   std::vector<const Node *> rowTests;    ///< Of a row with null.
-  Cells rows;                            ///< The memory of the rows.
+  /// The same of a pointer that may be a row, in a member or a parameter.
+  std::vector<const Node *> looseRowTests;
+  Cells rows; ///< The memory of the rows.
   /// Copies and memsets with a row at one end.
   llvm::SetVector<const Node *> transfers;
   llvm::SetVector<const Node *> planeCopies; ///< The same for cudaMemcpy2D.
@@ -43,6 +45,7 @@ struct Usage {
   bool needsAlignment = false;
   bool mustStayPageable = false;
 
+  bool mayTestRows() const { return !rowTests.empty() || !looseRowTests.empty(); }
   void forbidViews(Reason reason, Range where);
   void forbidBoth(Reason reason, Range where);
 };
@@ -65,6 +68,7 @@ struct Reading {
   std::vector<const Operation *> on(const Place &place) const;
 
   std::set<Op> kinds;
+  const Context *context = nullptr;
 };
 
 Reading read(const Family &family, unsigned rank, const Families &families, const Context &context,

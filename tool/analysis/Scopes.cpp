@@ -1,0 +1,106 @@
+#include "analysis/Scopes.h"
+
+#include "analysis/Directives.h"
+#include "analysis/Visibility.h"
+#include "facts/Tokens.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace flatten::analysis {
+namespace {
+
+int nestingOf(const Range &token) {
+  return static_cast<int>(token.text() == "{") - static_cast<int>(token.text() == "}");
+}
+
+/// The tokens up to the semicolon that ends the declaration, or up to the end of its block.
+llvm::ArrayRef<Range> takeUntil(llvm::ArrayRef<Range> tokens, bool stopsAtSemicolon) {
+  int depth = 0;
+  return tokens.take_until([&](const Range &token) {
+    depth += nestingOf(token);
+    return depth < 0 || (stopsAtSemicolon && depth == 0 && token.text() == ";");
+  });
+}
+
+} // namespace
+
+Scopes::Scopes(const Program &program) : program(program) {
+  for (const Decl *function : program.functions) {
+    const Range body = function->body->location;
+    for (const Decl *parameter : function->parameters)
+      reaches[parameter->name].push_back(body);
+    addTypesOf(function->body);
+    walk(function->body, [&](const Node *node) {
+      if (!node->is(Kind::Declare))
+        return;
+      const Range scope = (node->parent->is(Kind::Group) ? node->parent : node)->parent->location;
+      if (scope.contains(node->location))
+        reaches[node->decl->name].push_back({scope.file, node->location.begin, scope.end});
+    });
+  }
+}
+
+/// The facts list no local types and enumerators, so every word of such a declaration counts.
+void Scopes::addTypesOf(const Node *body) {
+  if (!body->range)
+    return;
+  const std::vector<Range> tokens = tokensIn(body->range);
+  for (llvm::ArrayRef rest = tokens; !rest.empty(); rest = rest.drop_front()) {
+    const std::string_view keyword = rest.front().text();
+    const bool isAlias = keyword == "typedef" || keyword == "using";
+    if (!isAlias && !llvm::is_contained({"enum", "struct", "class", "union"}, keyword))
+      continue;
+    llvm::ArrayRef declaration = takeUntil(rest, true);
+    // `struct Cell *p;` declares no type, and `using real = float;` no `float`.
+    if (!isAlias && llvm::none_of(declaration.take_front(6),
+                                  [](const Range &token) { return token.text() == "{"; }))
+      continue;
+    if (keyword == "using")
+      declaration = declaration.take_until([](const Range &token) { return token.text() == "="; });
+    else if (keyword == "typedef" && declaration.size() == 3)
+      declaration = declaration.take_back();
+    const unsigned end = takeUntil(rest, false).back().end;
+    for (const Range &token : llvm::make_filter_range(declaration, isName))
+      reaches[token.text()].push_back({token.file, token.begin, end});
+  }
+}
+
+bool Scopes::meansTheSameAt(const Range &text, const Range &place, const Decl *except) const {
+  if (!text)
+    return true;
+  std::set<std::string_view> names;
+  for (const Range &token : tokensIn(text))
+    if (isName(token) && !llvm::is_contained({".", "->", "::"}, spelling(tokenBefore(token)))) {
+      names.insert(token.text());
+      addExpansion(token.text(), program, names);
+    }
+  if (except)
+    names.erase(except->name);
+  const auto isIn = [](const Range &where, const Range &reach) {
+    return where.file == reach.file && reach.begin < where.begin && where.begin < reach.end;
+  };
+  return llvm::all_of(names, [&](std::string_view name) {
+    const auto found = reaches.find(name);
+    return found == reaches.end() || llvm::all_of(found->second, [&](const Range &reach) {
+             return isIn(text, reach) == isIn(place, reach);
+           });
+  });
+}
+
+std::optional<std::string> Scopes::lengthAt(const Decl *array, const Range &place) const {
+  const Range name =
+      array && !array->declarators.empty() ? array->declarators.back().name : Range();
+  const Range open = name ? tokenAfter(name) : Range();
+  if (spelling(open) != "[")
+    return std::nullopt;
+  Range close = tokenAfter(open);
+  while (close && close.text() != "]" && close.text() != "[")
+    close = tokenAfter(close);
+  const Range bound{open.file, open.end, close.begin};
+  if (spelling(close) != "]" || tokensIn(bound).empty() || !meansTheSameAt(bound, place))
+    return std::nullopt;
+  const std::string text = llvm::StringRef(bound.text()).trim().str();
+  return tokensIn(bound).size() == 1 ? text : "(" + text + ")";
+}
+
+} // namespace flatten::analysis

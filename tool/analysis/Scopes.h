@@ -1,0 +1,28 @@
+// Whether text keeps its meaning when it is written in another place.
+#pragma once
+
+#include "facts/Tree.h"
+
+#include <llvm/ADT/StringMap.h>
+
+namespace flatten::analysis {
+
+class Scopes {
+public:
+  explicit Scopes(const Program &program);
+
+  /// Whether each name in the text, and in the macros that it uses, means at the start of `place`
+  /// what it means where it stands. `except` is left out.
+  bool meansTheSameAt(const Range &text, const Range &place, const Decl *except = nullptr) const;
+  /// The length of an array as its declaration spells it, if that can be written at the place.
+  std::optional<std::string> lengthAt(const Decl *array, const Range &place) const;
+
+private:
+  void addTypesOf(const Node *body);
+
+  const Program &program;
+  /// For each name that a function declares, from each declaration to the end of its scope.
+  llvm::StringMap<std::vector<Range>> reaches;
+};
+
+} // namespace flatten::analysis
