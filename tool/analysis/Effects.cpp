@@ -34,8 +34,6 @@ Effects::Summary &Effects::Summary::operator|=(const Summary &other) {
 Effects::Effects(const Program &program, const Directives &directives, const Scopes &scopes,
                  const ControlFlow &flow, const CallGraph &calls, const PointsTo &pointsTo)
     : directives(directives), scopes(scopes), flow(flow), calls(calls), pointsTo(pointsTo) {
-  for (const Decl *decl : llvm::concat<const Decl *const>(program.variables, program.functions))
-    declsByName[decl->name].push_back(decl);
   summarizeFunctions();
   summarizeProgram(program);
 }
@@ -86,10 +84,7 @@ void Effects::addRegion(const Node *region, Summary &summary, Functions &callees
 void Effects::addInactiveCode(const Node *region, Summary &summary, Functions &callees) const {
   for (const Directives::Mention &mention : directives.mentionsIn(region)) {
     summary.roles |= mention.isPrinted ? Role::Output : rolesOf(mention.name) & ~Role::Unknown;
-    const auto named = declsByName.find(mention.name);
-    if (named == declsByName.end())
-      continue;
-    for (const Decl *decl : named->second) {
+    for (const Decl *decl : scopes.declarationsNamed(mention.name)) {
       if (!isInScope(mention.word, decl))
         continue;
       if (decl->kind == Decl::Kind::Function) {

@@ -70,7 +70,6 @@ private:
   const ControlFlow &flow;
   const CallGraph &calls;
   const PointsTo &pointsTo;
-  llvm::StringMap<std::vector<const Decl *>> declsByName;
   std::deque<Summary> ofComponents;
   /// Null stands for unknown code.
   llvm::DenseMap<const Decl *, const Summary *> ofFunctions;

@@ -92,7 +92,8 @@ private:
 
     // `dim3 block; block.x = 32; block.y = 8;`
     std::map<std::string, std::optional<LaunchSize>> fields;
-    for (const Node *use : variable->uses) {
+    for (const Node *use : variable->type->fields.empty() ? llvm::ArrayRef<const Node *>()
+                                                          : llvm::ArrayRef(variable->uses)) {
       const Node *field = use->parent;
       if (!field->is(Kind::Member) || accessOf(field) == Access::Read)
         continue;

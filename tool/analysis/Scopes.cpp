@@ -25,10 +25,14 @@ llvm::ArrayRef<Range> takeUntil(llvm::ArrayRef<Range> tokens, bool stopsAtSemico
 } // namespace
 
 Scopes::Scopes(const Program &program) : program(program) {
+  for (const Decl *decl : llvm::concat<const Decl *const>(program.variables, program.functions))
+    declarations[decl->name].push_back(decl);
   for (const Decl *function : program.functions) {
     const Range body = function->body->location;
     for (const Decl *parameter : function->parameters)
-      reaches[parameter->name].push_back(body);
+      reaches[parameter->name].push_back(
+          {body.file, parameter->where.file == body.file ? parameter->where.begin : body.begin,
+           body.end});
     addTypesOf(function->body);
     walk(function->body, [&](const Node *node) {
       if (!node->is(Kind::Declare))
@@ -85,6 +89,13 @@ bool Scopes::meansTheSameAt(const Range &text, const Range &place, const Decl *e
              return isIn(text, reach) == isIn(place, reach);
            });
   });
+}
+
+llvm::ArrayRef<const Decl *> Scopes::declarationsNamed(std::string_view name) const {
+  const auto found = declarations.find(name);
+  if (found == declarations.end())
+    return {};
+  return found->second;
 }
 
 std::optional<std::string> Scopes::lengthAt(const Decl *array, const Range &place) const {

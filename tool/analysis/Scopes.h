@@ -16,11 +16,14 @@ public:
   bool meansTheSameAt(const Range &text, const Range &place, const Decl *except = nullptr) const;
   /// The length of an array as its declaration spells it, if that can be written at the place.
   std::optional<std::string> lengthAt(const Decl *array, const Range &place) const;
+  /// All variables and functions of that name, in any scope.
+  llvm::ArrayRef<const Decl *> declarationsNamed(std::string_view name) const;
 
 private:
   void addTypesOf(const Node *body);
 
   const Program &program;
+  llvm::StringMap<std::vector<const Decl *>> declarations;
   /// For each name that a function declares, from each declaration to the end of its scope.
   llvm::StringMap<std::vector<Range>> reaches;
 };

@@ -47,11 +47,12 @@ private:
   std::string options(const Allocation &allocation) const {
     const bool isHost = allocation.space == Space::Host;
     const Usage &usage = family.usage();
+    const bool isAligned =
+        usage.needsAlignment && family.flatBlocks.empty() && family.reshapings.empty();
     std::vector<std::string> names;
     for (const auto &[applies, name] : std::initializer_list<std::pair<bool, const char *>>{
-             {family.layout.isDense && !isHost && !allocation.isPitched, "dense"},
-             {usage.needsAlignment && family.flatBlocks.empty() && family.reshapings.empty(),
-              "aligned"},
+             {family.layout.isDense && !isAligned && !isHost && !allocation.isPitched, "dense"},
+             {isAligned, "aligned"},
              {allocation.isZeroed, "zeroed"},
              {allocation.throws, "throwing"},
              {isHost && family.becomesManaged, "managed"},

@@ -37,10 +37,12 @@ std::string viewType(const FamilyPlan &family, const std::string &element, unsig
 
 Place survivorOf(const Place &place, Owner owner) {
   Place result = place;
-  for (std::size_t step = 0; owner && step < owner->merged.size(); ++step)
-    for (const auto &[staging, survivor] : owner->merged)
-      if (result.variable() == staging)
-        result = {survivor.base, survivor.throughPointer, place.subscripts};
+  for (std::size_t step = 0; owner && step < owner->merged.size(); ++step) {
+    const auto *found = owner->merged.find(result.variable());
+    if (found == owner->merged.end())
+      break;
+    result = {found->second.base, found->second.throughPointer, place.subscripts};
+  }
   return result;
 }
 

@@ -6,6 +6,8 @@
 #include "facts/Diagnostic.h"
 #include "plan/uses/Usage.h"
 
+#include <llvm/ADT/MapVector.h>
+
 namespace flatten::plan {
 
 enum class Outcome : std::uint8_t { Pitched, Block, Packed, Unchanged };
@@ -117,7 +119,7 @@ struct FamilyPlan {
   std::vector<const Node *> settledTests; ///< Tables tested for null before they have rows.
   std::vector<const Decl *> idleKernels;  ///< They only built a table.
   /// Staging tables that become the variable they were copied to or from.
-  std::vector<std::pair<const Decl *, Place>> merged;
+  llvm::MapVector<const Decl *, Place> merged{};
   std::vector<const Decl *> startNull; ///< Merged variables whose table was made of null rows.
 
   std::vector<Fault> faults;

@@ -20,8 +20,8 @@ int main() {
   for (int pass = 0; pass < 2; pass++) {
     mix<<<dim3(5, 30), 64>>>(a);
     cudaDeviceSynchronize();
-    for (int j = 0; j < 20; j++)
-      for (int i = 0; i < 100; i++) a[i][j] *= 3;
+    for (int j = 0; j < 200; j++)
+      for (int i = 0; i < 290; i++) a[i][j] *= 3;
   }
   a[5][6] = -1;
   long long sum = 0;

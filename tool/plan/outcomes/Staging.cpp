@@ -11,14 +11,41 @@ namespace {
 class Staging {
 public:
   Staging(FamilyPlan &plan, const Context &context)
-      : plan(plan), context(context), values(context.values) {}
+      : plan(plan), context(context), values(context.values) {
+    const auto addGone = [&](const Node *statement) {
+      walk(statement, [&](const Node *node) { gone.insert(node); });
+    };
+    for (const Removal &removal : plan.removals) {
+      removed.insert(removal.node);
+      if (removal.node->is(Kind::Declare))
+        continue;
+      addGone(removal.node);
+      if (removal.site)
+        llvm::for_each(removal.site->statements(), addGone);
+    }
+    for (const Block &block : plan.blocks)
+      ++settings[block.target.key()];
+    for (const Rebinding &step : plan.rebindings) {
+      if (step.source.base || step.address || step.followsLoop ||
+          vectorMethod(step.node) == "clear")
+        ++settings[step.target.key()];
+      if (step.source.base && step.source.subscripts.empty())
+        ++copiesFrom[step.source.variable()];
+      if (step.target.subscripts.empty() && step.loop)
+        addGone(step.node);
+    }
+    for (const Operation &operation : plan.reading.operations)
+      for (const Node *part : {operation.node, operation.store})
+        if (part && !operation.is(Op::CopyHandle))
+          walk(part, [&](const Node *node) { planned.insert(node); });
+  }
 
   /// `d = t`, where t was made for d alone.
   bool isUpload(const Rebinding &copy) const {
     const Decl *staging = copy.source.variable();
     const Node *at = copy.loop ? copy.loop : statementOf(copy.node);
     if (!isPlainLocal(staging) || timesSet(copy.source) != 1 || timesSet(copy.target) != 1 ||
-        at->parent != scopeOf(staging) || isSourceOfOther(staging, copy))
+        at->parent != scopeOf(staging) || copiesFrom.lookup(staging) > 1)
       return false;
     const Decl *root = rootOf(copy.target.base);
     const bool isLocal = isPlainLocal(root) && copy.target.variable() == root;
@@ -75,6 +102,11 @@ private:
       return true;
     const std::string key = target.key();
     const bool isLocal = target.base->is(Kind::Ref) && isPlainLocal(target.variable());
+    const auto comesLater = [&](const Node *use) {
+      return isGone(use) || isWithin(use, at) || context.flow.dominates(at, use);
+    };
+    if (isLocal && llvm::all_of(target.variable()->uses, comesLater))
+      return false;
     return context.flow.search(declaration, Direction::After, [&](const Node *node) {
       if (node == at || isOnErrorPath(node))
         return ControlFlow::Verdict::Stop;
@@ -96,37 +128,20 @@ private:
     return statementOf(values.declarationOf(local))->parent;
   }
 
-  bool isGone(const Node *node) const {
-    return llvm::any_of(plan.removals,
-                        [&](const Removal &removal) {
-                          return !removal.node->is(Kind::Declare) &&
-                                 (removal.site ? removal.site->holds(node)
-                                               : isWithin(node, removal.node));
-                        }) ||
-           llvm::any_of(plan.rebindings, [&](const Rebinding &rebinding) {
-             return rebinding.target.subscripts.empty() && isWithin(node, rebinding.node) &&
-                    rebinding.loop;
-           });
-  }
+  bool isGone(const Node *node) const { return gone.contains(node); }
 
   bool isReassigned(const Decl *local) const {
     const Node *declaration = values.declarationOf(local);
-    const bool startsEmpty =
-        declaration->children.empty() || withoutCasts((*declaration)[0])->is(Kind::Null) ||
-        llvm::any_of(plan.removals,
-                     [&](const Removal &removal) { return removal.node == declaration; });
+    const bool startsEmpty = declaration->children.empty() ||
+                             withoutCasts((*declaration)[0])->is(Kind::Null) ||
+                             removed.contains(declaration);
     return !startsEmpty || isWrittenElsewhere(local);
   }
 
   bool isWrittenElsewhere(const Decl *variable) const {
     return llvm::any_of(variable->uses, [&](const Node *use) {
       const bool isPassedOn = llvm::is_contained(plan.byReference, parameterFor(use));
-      const bool isPlanned = llvm::any_of(plan.reading.operations, [&](const Operation &operation) {
-        return !operation.is(Op::CopyHandle) &&
-               (isWithin(use, operation.node) ||
-                (operation.store && isWithin(use, operation.store)));
-      });
-      return isPassedOn || (accessOf(use) != Access::Read && !isPlanned);
+      return isPassedOn || (accessOf(use) != Access::Read && !planned.contains(use));
     });
   }
 
@@ -139,22 +154,7 @@ private:
            });
   }
 
-  std::ptrdiff_t timesSet(const Place &place) const {
-    const std::string key = place.key();
-    const auto sets = [&](const auto &step) { return step.target.key() == key; };
-    const auto setsRows = [&](const Rebinding &step) {
-      return sets(step) && (step.source.base || step.address || step.followsLoop ||
-                            vectorMethod(step.node) == "clear");
-    };
-    return llvm::count_if(plan.blocks, sets) + llvm::count_if(plan.rebindings, setsRows);
-  }
-
-  bool isSourceOfOther(const Decl *staging, const Rebinding &copy) const {
-    return llvm::any_of(plan.rebindings, [&](const Rebinding &other) {
-      return &other != &copy && other.source.base && other.source.variable() == staging &&
-             other.source.subscripts.empty();
-    });
-  }
+  unsigned timesSet(const Place &place) const { return settings.lookup(place.key()); }
 
   bool isDeclaredBefore(const Decl *variable, const Decl *staging) const {
     const Node *declaration = values.declarationOf(variable);
@@ -169,9 +169,13 @@ private:
 
   /// The name means nothing else where the staging table is used.
   bool isShadowed(const Decl *variable, const Decl *staging) const {
-    return findIn(scopeOf(staging), [&](const Node *node) {
-      return node->decl && node->decl != variable && node->decl->name == variable->name &&
-             !node->is(Kind::Member);
+    return llvm::any_of(context.scopes.declarationsNamed(variable->name), [&](const Decl *other) {
+      const Node *declaration = values.declarationOf(other);
+      const auto isThere = [&](const Node *node) {
+        return !node->is(Kind::Member) && isWithin(node, scopeOf(staging));
+      };
+      return other != variable &&
+             ((declaration && isThere(declaration)) || llvm::any_of(other->uses, isThere));
     });
   }
 
@@ -182,6 +186,11 @@ private:
   FamilyPlan &plan;
   const Context &context;
   const Values &values;
+  llvm::DenseSet<const Node *> gone;    ///< The nodes of the statements that the plan deletes.
+  llvm::DenseSet<const Node *> removed; ///< Its removals themselves.
+  llvm::DenseSet<const Node *> planned; ///< The nodes of the family's operations.
+  llvm::StringMap<unsigned> settings;   ///< How often each place gets rows.
+  llvm::DenseMap<const Decl *, unsigned> copiesFrom;
 };
 
 } // namespace
@@ -193,9 +202,9 @@ void mergeStagingTables(FamilyPlan &plan, const Context &context) {
         copy.target.depth() != plan.reading.rank || !plan.lateUploads.empty())
       continue;
     if (staging.isReadBack(copy))
-      plan.merged.emplace_back(copy.target.variable(), copy.source);
+      plan.merged.try_emplace(copy.target.variable(), copy.source);
     else if (staging.isUpload(copy))
-      plan.merged.emplace_back(copy.source.variable(), copy.target);
+      plan.merged.try_emplace(copy.source.variable(), copy.target);
   }
   // A table that was made after its twin's rows must not null the view that they now share.
   llvm::erase_if(plan.rebindings, [&](const Rebinding &step) {

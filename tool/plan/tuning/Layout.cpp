@@ -28,7 +28,7 @@ bool hasNarrowBlocks(const Decl *kernel, const Values &values) {
   return llvm::any_of(kernel->uses, [&](const Node *launch) {
     const Node *shape = launch->is(Kind::Launch) ? launch->block() : nullptr;
     // `dim3 block; block.x = 32;`
-    if (const Decl *variable = shape ? namedBy(shape) : nullptr)
+    if (const Decl *variable = shape && !shape->type->fields.empty() ? namedBy(shape) : nullptr)
       for (const Node *use : variable->uses)
         if (const Node *field = use->parent; field->is(Kind::Member) && field->decl->name == "x" &&
                                              accessOf(field) == Access::Assign)

@@ -13,6 +13,7 @@ struct KernelSurvey {
   Functions functions;
   /// What it can reach other than through a parameter that is a table.
   Cells reachedOtherwise;
+  std::vector<const ElementAccess *> accesses;
   bool isOpaque = false;
   bool threadsCooperate = false;
 };
@@ -46,14 +47,14 @@ bool mayBeWritten(const Decl *parameter, const FamilyPlan &family, const KernelS
   if (elementOf(parameter->type)->isConst && family.usage().casts.empty() &&
       !family.usage().writesThroughRows)
     return false;
-  const auto &accesses = family.usage().accesses;
+  const auto accesses = llvm::make_pointee_range(kernel.accesses);
   const auto isOwn = [&](const ElementAccess &access) {
     return access.place.variable() == parameter;
   };
   const bool isOnlySubscripted = llvm::count_if(accesses, isOwn) == std::ssize(parameter->uses);
   return (!isOnlySubscripted && family.usage().writesThroughRows) ||
          llvm::any_of(accesses, [&](const ElementAccess &access) {
-           return kernel.functions.contains(access.node->function) &&
+           return family.family().has(slotOf(access.place.base)) &&
                   (isOwn(access) || !isOnlySubscripted) &&
                   (access.writes || accessOf(access.node) != Access::Read);
          });
@@ -138,12 +139,19 @@ void proveUnaliased(Plan &plan, const Families &families, const Context &context
         exclusiveBlockUses(family, context))
       trackable.emplace(&family, originsOf(family, context));
 
+  llvm::DenseMap<const Decl *, std::vector<const ElementAccess *>> accessesByFunction;
+  for (const FamilyPlan &family : plan.families)
+    for (const ElementAccess &access : family.usage().accesses)
+      accessesByFunction[access.node->function].push_back(&access);
+
   std::vector<NoAlias> proven;
   std::set<std::pair<const SourceFile *, unsigned>> refuted;
   for (const Decl *kernel : context.program.functions) {
     if (!kernel->isKernel || kernel->uses.empty() || trackable.empty())
       continue;
-    const KernelSurvey facts = survey(kernel, plan, families, context);
+    KernelSurvey facts = survey(kernel, plan, families, context);
+    for (const Decl *function : facts.functions)
+      llvm::append_range(facts.accesses, accessesByFunction.lookup(function));
     const bool mayPay = !facts.isOpaque && hasLoadAfterStore(facts, context);
     for (const Decl *parameter : kernel->parameters) {
       const FamilyPlan *family = plan.of(families.of(parameter));
