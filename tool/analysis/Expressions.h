@@ -44,6 +44,12 @@ const Node *withoutHarmlessCasts(const Node *expression);
 /// Equal for expressions of the same structure, whatever their harmless casts and their spacing.
 std::string keyOf(const Node *expression);
 std::string keyOf(const Decl *variable);
+/// The `other` of `Derived(const Base &other) : Base(other) {}`; a trivial copy has no node.
+inline bool isCopiedIntoBase(const Node *node) {
+  return node->function && node->function->isConstructor && node->parent == node->function->body &&
+         node->type && node->type->kind == Type::Kind::Record &&
+         !node->isAny(Kind::Construct, Kind::Assign);
+}
 /// The variable or field that the expression names; else null.
 const Decl *namedBy(const Node *expression);
 /// The variable at the start of `a.b->c[i]`; null if it starts from `this` or a call.

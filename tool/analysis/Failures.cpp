@@ -27,9 +27,33 @@ bool givesOtherStatus(const Node *region, unsigned callsLeft = 4) {
   });
 }
 
+/// Whether the variable may hold such a status when the branch tests it.
+bool mayHoldOtherStatus(const Decl *variable, const Node *branch) {
+  const auto setsIt = [&](const Node *node) {
+    return node->is(Kind::Declare) ? node->decl == variable
+                                   : node->is(Operator::Store) && namedBy(node->lhs()) == variable;
+  };
+  const auto setsOther = [&](const Node *node) { return setsIt(node) && givesOtherStatus(node); };
+  if (findIn(branch->condition(), setsIt))
+    return false;
+  for (const Node *statement : llvm::reverse(statementsBefore(branch))) {
+    if (findIn(statement, setsOther))
+      return true;
+    if (setsIt(statement) || (statement->is(Kind::Group) && findIn(statement, setsIt)))
+      return false;
+  }
+  if (variable->kind == Decl::Kind::Parameter)
+    return llvm::any_of(variable->function->uses, [&](const Node *call) {
+      const Node *argument = argumentFor(call, variable);
+      return argument && argument->constant.value_or(0) != 0;
+    });
+  return branch->function && findIn(branch->function->body, setsOther);
+}
+
 bool isFailedStatus(const Node *status, const Node *branch) {
+  const Decl *variable = namedBy(withoutCasts(status));
   return !status->constant && isStatusType(withoutCasts(status)->type) &&
-         !givesOtherStatus(status) &&
+         !givesOtherStatus(status) && !(variable && mayHoldOtherStatus(variable, branch)) &&
          llvm::none_of(statementsBefore(branch).take_back(), [](const Node *earlier) {
            return !earlier->is(Kind::If) && givesOtherStatus(earlier);
          });
@@ -53,6 +77,9 @@ bool isJustAllocated(const Node *pointer, const Node *branch) {
         if (pointer->is(Kind::Ref) && declaration->decl == pointer->decl)
           return allocates(declaration->value());
     const auto changesIt = [&](const Node *node) {
+      // Any of the program's functions may reach a member or an element.
+      if (node->is(Kind::Call))
+        return libraryName(node).empty() && !(pointer->is(Kind::Ref) && pointer->decl->function);
       return node->decl && node->decl == namedBy(pointer) && accessOf(node) != Access::Read;
     };
     if (findIn(statement, changesIt))

@@ -169,7 +169,45 @@ bool skipsRows(const Nest &nest, const Node *statement, EarlyExits exits, const 
   });
 }
 
+/// The CUDA calls of a loop, each with its error handling.
+std::vector<Site> sitesIn(const Node *loop) {
+  std::vector<Site> sites;
+  walk(loop, [&](const Node *node) {
+    if (std::optional<Site> site = isCudaCall(node) ? siteOf(node) : std::nullopt)
+      sites.push_back(std::move(*site));
+  });
+  return sites;
+}
+
+bool isInAny(llvm::ArrayRef<Site> sites, const Node *node) {
+  return llvm::any_of(sites, [&](const Site &site) { return site.holds(node); });
+}
+
+/// `status = copy(); if (status == 0) done++;` needs the store in each turn. Other sites only store
+/// success there too.
+bool usesStatusOtherwise(const Site &site, const Node *loop, const Context &context) {
+  std::vector<Site> sites = sitesIn(loop);
+  sites.push_back(site);
+  const Cells status = context.pointsTo.cellsOf(site.status);
+  return findIn(loop, [&](const Node *node) {
+    const Effects::Summary callees = context.effects.ofCallees(node);
+    const bool usesIt = (node->is(Kind::Ref) && node->decl == site.status) ||
+                        callees.reads.intersects(status) || callees.writes.intersects(status);
+    return usesIt && !isInAny(sites, node) && !isOnErrorPath(node, loop);
+  });
+}
+
 } // namespace
+
+const Node *firstWayOut(const Node *loop, const Site &own, const Context &context) {
+  std::vector<Site> sites = sitesIn(loop);
+  sites.push_back(own);
+  return findIn(loop, [&](const Node *node) {
+    return (node->isAny(Kind::Return, Kind::Goto) ||
+            context.effects.at(node).has(Role::Exits | Role::Throws)) &&
+           !isInAny(sites, node) && !isOnErrorPath(node, loop);
+  });
+}
 
 std::optional<Bounds> boundsOf(const Extent &extent, const Values &values) {
   std::optional<Bounds> result = Bounds{};
@@ -394,6 +432,8 @@ bool canLeave(const Site &site, const Nest &nest, const Context &context) {
   if (site.status && nest.mayBeEmpty &&
       llvm::any_of(context.values.of(site.status).values, isOwnError) &&
       isLiveAfter(site.status, nest.outermost, context))
+    return false;
+  if (site.status && usesStatusOtherwise(site, nest.outermost, context))
     return false;
   const Node *status = site.status ? context.values.declarationOf(site.status) : nullptr;
   // A status that the loop declares goes along only with the site that declares it.

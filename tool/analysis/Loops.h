@@ -62,6 +62,8 @@ const Decl *indexVariable(const Node *subscript);
 /// Moving a statement past `#ifdef` would change when it is compiled.
 bool crossesDirective(const Nest &nest, const Node *statement);
 
+/// The first node at which the loop can return, throw or end the program though no call failed.
+const Node *firstWayOut(const Node *loop, const Site &own, const Context &context);
 /// Whether the site can stand before or after the nest, with its indices read as 0.
 bool canLeave(const Site &site, const Nest &nest, const Context &context);
 /// Whether evaluating the expression ahead of a nest that then does not run could crash.

@@ -207,6 +207,8 @@ void PointerReader::statement(const Node *node) {
     rangeFor(node);
   } else if (node->is(Kind::Construct) && owner->isConstructor && node->parent == owner->body) {
     call(node, self(owner)); // `Derived() : Base(n) {}`
+  } else if (isCopiedIntoBase(node)) {
+    assign(self(owner), node->type, value(node));
   } else if (node->type || node->is(Operator::Asm)) {
     value(node);
   } else {

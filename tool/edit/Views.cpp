@@ -200,10 +200,12 @@ private:
              (stars.empty() ? "" : " " + stars);
     };
     bool isSized = !operation.allocation && !operation.transfer;
+    bool measuresOthers = false;
     walk(operation.node, [&](const Node *node) {
       const bool isOurs =
           node->operandType && isTable(node->operandType) && depthOf(node->operandType) >= rank;
       isSized |= isOurs;
+      measuresOthers |= !isOurs && node->is(Kind::SizeOf) && node->parent->is(Operator::Add);
       if (isOurs && node->is(Kind::New))
         draft.replace(node, "new " + spelled(node->operandType) + "[" + (*node)[0] + "]" +
                                 ((*node)[1]->is(Kind::Empty) ? "" : "()"));
@@ -212,7 +214,7 @@ private:
       else if (node->is(Kind::Cast) && isTable(node) && depthOf(node) > rank)
         draft.replace(node, "(" + spelled(node->type) + ")" + operand((*node)[0], Beside::Product));
     });
-    if (!isSized)
+    if (!isSized || measuresOthers)
       draft.patch.fail({&family, {Reason::SizeOfTable, operation.node->location}});
   }
 

@@ -14,6 +14,10 @@ clang::QualType vectorElement(clang::QualType type) {
       llvm::dyn_cast_or_null<clang::ClassTemplateSpecializationDecl>(type->getAsRecordDecl());
   if (!record || !record->isInStdNamespace() || record->getName() != "vector")
     return {};
+  // Another allocator may keep the elements in any kind of memory.
+  const auto *allocator = record->getTemplateArgs()[1].getAsType()->getAsRecordDecl();
+  if (!allocator || !allocator->isInStdNamespace() || allocator->getName() != "allocator")
+    return {};
   return record->getTemplateArgs()[0].getAsType();
 }
 

@@ -43,6 +43,9 @@ public:
     isOpaque = !context.directives.mentionsIn(loop).empty();
     // A handler further out would see more rows copied than before, or fewer.
     isOpaque |= context.effects.mayLeaveObserved(context.effects.of(loop));
+    // A copy that waits for a kernel also lets out what that has printed.
+    isOpaque |=
+        context.effects.of(loop).has(Role::Output) && context.effects.ofDevice().has(Role::Output);
     visit(loop, nullptr);
   }
 
@@ -264,7 +267,9 @@ Dependences::Dependences(const Plan &plan, const Context &context) : context(con
 
 std::optional<Direction> Dependences::sideToLeaveOn(llvm::ArrayRef<BulkCopy> copies) const {
   const Survey survey(copies.front().nest.outermost, moves, context);
-  const auto [canPrecede, canFollow] = Judge(copies, survey, context).run();
+  auto [canPrecede, canFollow] = Judge(copies, survey, context).run();
+  // The rows of the turns that never come need not exist.
+  canPrecede &= !firstWayOut(copies.front().nest.outermost, copies.front().site, context);
   if (!canPrecede && !canFollow)
     return std::nullopt;
   return canPrecede ? Direction::Before : Direction::After;

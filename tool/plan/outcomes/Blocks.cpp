@@ -179,7 +179,10 @@ private:
                          : releaseOf(call, row, dimensions, plan, context);
       // The release reads the entries after the loop, so the loop must leave them alone.
       if (release && llvm::any_of(plan.reading.operations, [&](const Operation &other) {
-            return !other.is(Op::FreeRow) && !other.is(Op::FreeTable) &&
+            const bool freesInnerTable =
+                other.is(Op::FreeTable) &&
+                other.target.subscripts.size() > release->target.subscripts.size();
+            return !other.is(Op::FreeRow) && !freesInnerTable &&
                    isWithin(other.node, release->nest.outermost);
           }))
         release.reset();

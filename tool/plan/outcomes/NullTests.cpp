@@ -13,7 +13,7 @@ bool mayStayEmpty(const Operation &creation, llvm::ArrayRef<Fill> fills, const F
   const auto isReshaped = [&](const Reshaping &known) {
     return known.operation.node == creation.node;
   };
-  if (!creation.is(Op::MakeTable) || !creation.allocation || !creation.target.subscripts.empty() ||
+  if (!creation.is(Op::MakeTable) || !creation.target.subscripts.empty() ||
       !plan.lateUploads.empty() || llvm::any_of(plan.reshapings, isReshaped))
     return false;
   const std::string key = creation.target.key();
@@ -78,14 +78,23 @@ bool isSettled(const Node *table, const Reading &reading, const Context &context
   });
 }
 
+/// The memory of the table, be it allocated, an array or a vector's.
+Cells tableMadeBy(const Operation &creation, const PointsTo &pointsTo) {
+  if (creation.allocation)
+    return pointsTo.cellsMadeBy(creation.allocation->call);
+  const Node *base = creation.target.base;
+  const Cells holder =
+      base->is(Kind::Declare) ? pointsTo.cellsOf(base->decl) : pointsTo.cellsOf(base);
+  return pointsTo.overlapping(holder | pointsTo.contentOf(holder));
+}
+
 /// `t = malloc(...); report(t); makeRows(t);`, where `report` tests its parameter.
 bool maySeeTableWithoutRows(const Node *table, llvm::ArrayRef<Fill> fills, const Reading &reading,
                             const Context &context) {
   const Cells tested = context.pointsTo.targetsOf(table);
   return llvm::any_of(fills, [&](const Fill &fill) {
     const Operation *creation = creationOf(fill.target, fill.at, reading, context);
-    return creation && creation->allocation &&
-           tested.intersects(context.pointsTo.cellsMadeBy(creation->allocation->call)) &&
+    return creation && tested.intersects(tableMadeBy(*creation, context.pointsTo)) &&
            !isOnErrorPath(table) &&
            context.flow.search(creation->node, Direction::After, [&](const Node *node) {
              if (node == fill.at || isWithin(node, fill.at) || isOnErrorPath(node))
@@ -118,7 +127,28 @@ MaybeBlocker settleNullTests(llvm::ArrayRef<Fill> fills, FamilyPlan &plan, const
   };
   if (!reading.usage.looseRowTests.empty() && !llvm::all_of(fills, isFull))
     return Blocker{Reason::NullRows, reading.usage.looseRowTests.front()->location};
-  std::optional<bool> someMayStayEmpty;
+  if (reading.usage.nullTests.empty() && reading.usage.comparisons.empty())
+    return std::nullopt;
+  bool someMayStayEmpty = llvm::any_of(plan.rebindings, [&](const Rebinding &step) {
+    return mayStayCleared(step, fills, reading, context);
+  });
+  Cells emptyContainers;
+  for (const Operation &made : reading.operations) {
+    if (!mayStayEmpty(made, fills, plan, context))
+      continue;
+    if (made.allocation)
+      someMayStayEmpty = true;
+    else
+      emptyContainers |= tableMadeBy(made, context.pointsTo);
+  }
+  const auto mayLackRows = [&](const Node *table) {
+    return someMayStayEmpty || emptyContainers.intersects(context.pointsTo.targetsOf(table)) ||
+           maySeeTableWithoutRows(table, fills, reading, context);
+  };
+  // Two views without rows are equal, whatever tables they stand for.
+  for (const Node *test : reading.usage.comparisons)
+    if (mayLackRows(test->lhs()) && mayLackRows(test->rhs()))
+      return Blocker{Reason::TablesCompared, test->location};
   for (const Node *table : reading.usage.nullTests) {
     const auto holds = [&](const Removal &removal) {
       return removal.site && removal.site->holds(table);
@@ -129,15 +159,7 @@ MaybeBlocker settleNullTests(llvm::ArrayRef<Fill> fills, FamilyPlan &plan, const
       plan.settledTests.push_back(table);
       continue;
     }
-    if (!someMayStayEmpty)
-      someMayStayEmpty = llvm::any_of(reading.operations,
-                                      [&](const Operation &made) {
-                                        return mayStayEmpty(made, fills, plan, context);
-                                      }) ||
-                         llvm::any_of(plan.rebindings, [&](const Rebinding &step) {
-                           return mayStayCleared(step, fills, reading, context);
-                         });
-    if (*someMayStayEmpty || maySeeTableWithoutRows(table, fills, reading, context))
+    if (mayLackRows(table))
       return Blocker{Reason::NullRows, table->location};
   }
   return std::nullopt;

@@ -38,6 +38,8 @@ bool Retention::isRetainedBy(const Decl *variable) {
 
 bool Retention::isRetained(const Node *value, bool isInCallee) {
   const Node *parent = value->parent;
+  if (isCopiedIntoBase(value))
+    return holdsTable(value->type);
   if (!holdsTable(value->type) || isStatement(value) || isUnevaluated(value) || nullTestOf(value))
     return false;
   // `a[i]` of a 3D array is a table itself, and `g.cells` may be the one in question.

@@ -70,13 +70,21 @@ MaybeBlocker checkEarlyExits(const Block &block, const Node *statement,
   if (reading.usage.mayTestRows() && (context.effects.mayLeaveObserved(context.effects.of(loop)) ||
                                       readsOtherRows(loop, block.operation, reading, context)))
     return Blocker{Reason::NullRows, loop->location};
-  if (nestFor(statement, indices, context, EarlyExits::BreakOnError))
-    return std::nullopt;
+  // `if (!name[i]) exit(1);` protects the width that follows it, and those of later turns.
+  const Node *wayOut = firstWayOut(loop, block.site, context);
+  const bool isGuard = wayOut && context.flow.precedesInTurn(wayOut, statement);
+  Nest guarded = block.nest;
+  guarded.mayBeEmpty = true;
+  if ((wayOut && block.width.variesWith) ||
+      (isGuard && llvm::any_of(block.width.factors,
+                               [&](const Node *factor) { return mayTrap(factor, guarded); })))
+    return leftEarly;
   const Operation *creation = creationOf(block.target, block.nest.outermost, reading, context);
-  if (!creation ||
-      entriesOf(*creation, context.values) !=
-          sizeOf(block.nest.loops.front().end, context.values) ||
-      reading.usage.mayTestRows())
+  const bool fillsTable = creation && entriesOf(*creation, context.values) ==
+                                          sizeOf(block.nest.loops.front().end, context.values);
+  if (nestFor(statement, indices, context, EarlyExits::BreakOnError) && (!isGuard || fillsTable))
+    return std::nullopt;
+  if (!fillsTable || reading.usage.mayTestRows())
     return leftEarly;
   std::optional<Bounds> row = context.values.bounds(block.width.factors);
   double bytes = row ? static_cast<double>(row->high) * static_cast<double>(block.unit()) : 0;

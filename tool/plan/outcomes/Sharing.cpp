@@ -178,7 +178,7 @@ private:
   }
 
   /// Every node of the program that copies the place's table.
-  std::vector<const Node *> copiesOf(const Place &place) {
+  std::vector<const Node *> copiesOf(const Place &place, const Cells &holders) {
     std::vector<const Node *> copies;
     // An array has no address to read: `T **p = t;`
     if (const Decl *array = place.variable(); array && isArray(array->type)) {
@@ -186,7 +186,7 @@ private:
                     [&](const Node *use) { return retention.isRetained(use); });
       return copies;
     }
-    for (const Touch *touch : context.pointsTo.touchesOf(holderOf(place)))
+    for (const Touch *touch : context.pointsTo.touchesOf(holders))
       if (!areOtherElements(touch->through, place.base) && isCopy(*touch))
         copies.push_back(touch->isIndirect || touch->writes ? touch->at : touch->through);
     return copies;
@@ -217,7 +217,7 @@ private:
           return mayRunBetween(other->at, since, at, context) &&
                  mayBeGivenTable(*other, place, since, at);
         });
-    for (const Node *copy : copiesOf(place))
+    for (const Node *copy : copiesOf(place, holderOf(place)))
       if (copy != since && mayRunBetween(copy, since, at, context))
         return copy;
     return nullptr;
@@ -267,8 +267,18 @@ private:
     for (const Node *value : values.of(slot).values)
       if (!isFresh(value))
         return value;
+    // `new Grid(g)` shows only as a read of the record that it copies.
+    Cells holders = holderOf(place);
+    const Cells tables = tablesAt(place);
+    for (const Node *use : slot->uses) {
+      // `T **current = cells;` among a record's members.
+      if (!use->function && retention.isRetained(use))
+        return use;
+      if (use->is(Kind::Member) && context.pointsTo.targetsOf(use).intersects(tables))
+        holders |= context.pointsTo.cellsOf(use);
+    }
     // `Grid make() { Grid g; ...; return g; }` hands the only copy on.
-    for (const Node *copy : copiesOf(place))
+    for (const Node *copy : copiesOf(place, holders))
       if (!(copy->parent && copy->parent->is(Kind::Return) && !isTable(copy) &&
             isOwnLocal({copy}, copy)))
         return copy;

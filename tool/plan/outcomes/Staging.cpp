@@ -49,7 +49,10 @@ public:
       return false;
     const Decl *root = rootOf(copy.target.base);
     const bool isLocal = isPlainLocal(root) && copy.target.variable() == root;
-    if (isSeenEarly(copy.target, staging, at))
+    // The rows are written through the staging table, which a view of constants cannot do.
+    const bool addsConst =
+        elementOf(copy.target.base->type)->isConst && !elementOf(staging->type)->isConst;
+    if (addsConst || isSeenEarly(copy.target, staging, at))
       return false;
     if (isLocal)
       return !isReassigned(root) &&
@@ -75,12 +78,14 @@ public:
   bool isReadBack(const Rebinding &copy) const {
     const Decl *staging = copy.target.variable();
     const Decl *array = copy.source.variable();
+    const Node *at = copy.loop ? copy.loop : copy.node;
     return isPlainLocal(staging) && timesSet(copy.target) == 1 && array &&
            copy.source.base->is(Kind::Ref) && array->kind == Decl::Kind::Parameter &&
            array->type->kind != Type::Kind::Reference &&
            !llvm::is_contained(plan.byReference, array) && !values.of(array).isWritten &&
            timesSet(copy.source) == 0 && !isShadowed(array, staging) &&
-           elementOf(array->type) == elementOf(staging->type);
+           elementOf(array->type) == elementOf(staging->type) &&
+           llvm::all_of(staging->uses, [&](const Node *use) { return comesOnlyAfter(at, use); });
   }
 
 private:
@@ -102,10 +107,8 @@ private:
       return true;
     const std::string key = target.key();
     const bool isLocal = target.base->is(Kind::Ref) && isPlainLocal(target.variable());
-    const auto comesLater = [&](const Node *use) {
-      return isGone(use) || isWithin(use, at) || context.flow.dominates(at, use);
-    };
-    if (isLocal && llvm::all_of(target.variable()->uses, comesLater))
+    if (isLocal && llvm::all_of(target.variable()->uses,
+                                [&](const Node *use) { return comesOnlyAfter(at, use); }))
       return false;
     return context.flow.search(declaration, Direction::After, [&](const Node *node) {
       if (node == at || isOnErrorPath(node))
@@ -129,6 +132,10 @@ private:
   }
 
   bool isGone(const Node *node) const { return gone.contains(node); }
+
+  bool comesOnlyAfter(const Node *copy, const Node *use) const {
+    return isGone(use) || isWithin(use, copy) || context.flow.dominates(copy, use);
+  }
 
   bool isReassigned(const Decl *local) const {
     const Node *declaration = values.declarationOf(local);

@@ -62,6 +62,20 @@ private:
       llvm::append_range(rows, local->uses);
   }
 
+  /// A view needs no cast to become constant, but without one another function may be called.
+  bool selectsOverload(const Node *cast) const {
+    const Decl *parameter = cast->is(Kind::Cast) ? parameterFor(cast) : nullptr;
+    if (!parameter || !parameter->function || !isTable(withoutCasts(cast)) ||
+        elementOf(cast->type) == elementOf(withoutCasts(cast)->type))
+      return false;
+    const Decl *callee = parameter->function;
+    return llvm::any_of(context.scopes.declarationsNamed(callee->name), [&](const Decl *other) {
+      return other->kind == Decl::Kind::Function && other->record == callee->record &&
+             other->parameters.size() == callee->parameters.size() &&
+             other->where.begin != callee->where.begin;
+    });
+  }
+
   void claim(const Node *table) {
     const bool isHolder = depthOf(table) > reading.rank;
     if (isUnevaluated(table)) {
@@ -71,6 +85,8 @@ private:
           depthOf(table->parent) == 1 && table->parent->parent->is(Kind::SizeOf);
       return;
     }
+    if (selectsOverload(table))
+      usage.forbidViews(Reason::TypeErased, table->location);
     if (table->is(Kind::Cast) && sameShape(table->type, withoutCasts(table)->type))
       usage.casts.push_back(table);
     else if (table->is(Kind::Cast))
