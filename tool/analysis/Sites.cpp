@@ -133,7 +133,9 @@ private:
 
   Value evaluateBinary(const Node *node) {
     const bool isOpen = node->isAny(Operator::And, Operator::Or) && isSwitchOfBuild(node->lhs());
-    const Value left = isOpen ? std::nullopt : evaluate(node->lhs());
+    Value left;
+    if (!isOpen)
+      left = evaluate(node->lhs());
     if (left && node->op == (*left ? "||" : "&&"))
       return *left != 0;
     const Value right = evaluate((*node)[1]);
@@ -145,7 +147,7 @@ private:
       return *right != 0;
     if (node->op == "==" || node->op == "!=")
       return (*left == *right) == (node->op == "==");
-    return node->op == ">" ? Value(*left > *right) : std::nullopt;
+    return node->op == ">" ? Value(left > right) : std::nullopt;
   }
 
   Value evaluateAssignment(const Node *node) {

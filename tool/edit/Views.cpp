@@ -4,6 +4,7 @@
 #include "edit/text/Lines.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringSet.h>
 
 namespace flatten::edit {
 namespace {
