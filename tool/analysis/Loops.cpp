@@ -203,8 +203,9 @@ const Node *firstWayOut(const Node *loop, const Site &own, const Context &contex
   std::vector<Site> sites = sitesIn(loop);
   sites.push_back(own);
   return findIn(loop, [&](const Node *node) {
-    return (node->isAny(Kind::Return, Kind::Goto) ||
-            context.effects.at(node).has(Role::Exits | Role::Throws)) &&
+    const Effects::Summary effects = context.effects.at(node);
+    return (node->isAny(Kind::Return, Kind::Goto) || effects.has(Role::Exits) ||
+            context.effects.mayLeaveObserved(effects)) &&
            !isInAny(sites, node) && !isOnErrorPath(node, loop);
   });
 }
