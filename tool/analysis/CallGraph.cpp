@@ -120,7 +120,7 @@ CallGraph::CallGraph(const Program &program, bool isWholeProgram) : program(prog
 
   live.insert(program.main);
   live.insert_range(handedOut);
-  for (std::size_t next = 0; next < live.size(); ++next)
+  for (std::size_t next = 0; next < live.size(); ++next) // NOLINT(modernize-loop-convert)
     live.insert_range(edges.lookup(live[next]));
   findComponents();
 }
@@ -205,13 +205,11 @@ Callees CallGraph::resolve(const Node *node) {
   if (!node->isAny(Kind::Call, Kind::Construct, Kind::Launch))
     return result;
 
-  if (!node->decl) {
-    result.isUnknown = true;
-  } else if (!node->decl->isLibrary) {
+  if (node->decl && !node->decl->isLibrary) {
     addOverriders(node->decl, result.direct);
     result.isUnseen |= isUnseen(node->decl);
     result.isUnknown |= result.isUnseen;
-  } else if (node->is(Kind::Launch) || runsUnknownCode(node)) {
+  } else if (!node->decl || node->is(Kind::Launch) || runsUnknownCode(node)) {
     result.isUnknown = true;
   } else if (hasRole(node, Role::CallsBack)) {
     addHandedTypes(node, false, result.implied);

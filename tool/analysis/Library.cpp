@@ -24,165 +24,160 @@ const Role blockingCopy = Cuda | Copies | WaitsAsCopy | Queues;
 const Role queuedCopy = Cuda | Copies | Queues | TellsPinning;
 
 /// The first row that matches counts.
-llvm::ArrayRef<Row> table() {
-  static const std::vector<Row> rows{
-      // C: memory and strings
-      {"malloc calloc alloca __builtin_alloca aligned_alloc memalign _mm_malloc", "-", Allocates},
-      {"strdup strndup", "r", Allocates},
-      {"posix_memalign", "a-"},
-      {"free _mm_free", "f"},
-      {"realloc", "f-", Allocates | ReturnsFirst | NeedsWholeAllocation},
-      {"getline getdelim malloc_usable_size operator?delete* munmap mremap", "k",
-       anything | NeedsWholeAllocation},
-      {"{,__builtin_}mem{cpy,move}", "wr-", Copies | ReturnsFirst},
-      {"{,__builtin_}memset bzero", "w-", ReturnsFirst},
-      {"strlen strnlen str{,n}{,case}cmp str{,c}spn memcmp ato{i,l,ll,f}", "r", Pure},
-      {"str{,r}chr strstr strpbrk memchr", "r", Pure | ReturnsFirst},
-      {"str{,n}{cpy,cat}", "wr", ReturnsFirst},
-      {"qsort", "w--k", Unknown | Borrows | Permutes},
+const std::vector<Row> table{
+    // C: memory and strings
+    {"malloc calloc alloca __builtin_alloca aligned_alloc memalign _mm_malloc", "-", Allocates},
+    {"strdup strndup", "r", Allocates},
+    {"posix_memalign", "a-"},
+    {"free _mm_free", "f"},
+    {"realloc", "f-", Allocates | ReturnsFirst | NeedsWholeAllocation},
+    {"getline getdelim malloc_usable_size operator?delete* munmap mremap", "k",
+     anything | NeedsWholeAllocation},
+    {"{,__builtin_}mem{cpy,move}", "wr-", Copies | ReturnsFirst},
+    {"{,__builtin_}memset bzero", "w-", ReturnsFirst},
+    {"strlen strnlen str{,n}{,case}cmp str{,c}spn memcmp ato{i,l,ll,f}", "r", Pure},
+    {"str{,r}chr strstr strpbrk memchr", "r", Pure | ReturnsFirst},
+    {"str{,n}{cpy,cat}", "wr", ReturnsFirst},
+    {"qsort", "w--k", Unknown | Borrows | Permutes},
 
-      // C: files
-      {"{,f,d,v,vf}printf puts fputs putchar {,f}putc perror fwrite {,p}write", "r", Output},
-      {"s{,n}printf vs{,n}printf", "wr"},
-      {"scanf", "rw", Output},
-      {"fscanf", "-rw", Output},
-      {"sscanf", "rrw"},
-      {"fread", "w-", Output},
-      {"fgets", "w-", Output | ReturnsFirst},
-      {"{,p}read", "-w-", Output},
-      {"fopen tmpfile open", "r", Output},
-      {"f{close,flush,seek,tell,eof,error,getc} getc getchar ungetc rewind close", "-", Output},
-      {"__assert_fail __assertfail", "r", Output},
+    // C: files
+    {"{,f,d,v,vf}printf puts fputs putchar {,f}putc perror fwrite {,p}write", "r", Output},
+    {"s{,n}printf vs{,n}printf", "wr"},
+    {"scanf", "rw", Output},
+    {"fscanf", "-rw", Output},
+    {"sscanf", "rrw"},
+    {"fread", "w-", Output},
+    {"fgets", "w-", Output | ReturnsFirst},
+    {"{,p}read", "-w-", Output},
+    {"fopen tmpfile open", "r", Output},
+    {"f{close,flush,seek,tell,eof,error,getc} getc getchar ungetc rewind close", "-", Output},
+    {"__assert_fail __assertfail", "r", Output},
 
-      // C: numbers and time
-      {"{,a}{sin,cos,tan}{,h}{,f,l} {atan2,sinpi,cospi,hypot,erf,erfc,tgamma,cbrt}{,f,l} "
-       "{exp,exp2,exp10,expm1,log,log2,log10,log1p,pow,sqrt,rsqrt,ldexp,fma}{,f,l} "
-       "{ceil,floor,trunc,round,lround,rint,lrint,nearbyint,fmod,copysign}{,f,l} "
-       "f{abs,min,max}{,f,l} {,l,ll}abs {,u,ll,ull}{min,max} is{nan,inf,finite} "
-       "is{digit,alpha,alnum,space} to{lower,upper} __{,u}mul24 __{exp,log,sin,cos,pow,fdivide}f "
-       "__[fd]{add,sub,mul,div,sqrt,rcp}_r? __{popc,clz,ffs,brev}{,ll} __*_as_* "
-       "__{float,double,int,uint,ll}2* __half2float "
-       "__builtin_{expect,bswap*,popcount*,clz*,ctz*,huge_val*,inf*,nan*} "
-       "make_* dim3::* cudaGetError{String,Name} cudaCreateChannelDesc",
-       "r", Pure | ReturnsAny},
-      {"__ld{g,ca,cs,lu}", "r", Pure},
-      {"{,s}rand {,s}random [dlms]rand48 rand_r {sincos,frexp,modf}{,f}", "c"},
-      {"clock clock64 clock_gettime gettimeofday time omp_get_wtime MPI_Wtime std::chrono::*::now",
-       "w", TellsProgress},
-      {"strto{d,f,ld,l,ll,ul,ull}", "rw-", StoresFirst},
-      {"omp_get_*", "-"},
-      {"exit quick_exit", "-", Output | Exits},
-      {"abort _exit", "-", Output},
-      {"setjmp _setjmp {,__}sigsetjmp", "k", anything | ReturnsTwice | Catches},
-      {"pthread_create thrd_create signal sigaction std::{,j}thread::* std::async tbb::*", "k",
-       Unknown | Borrows | Spawns},
+    // C: numbers and time
+    {"{,a}{sin,cos,tan}{,h}{,f,l} {atan2,sinpi,cospi,hypot,erf,erfc,tgamma,cbrt}{,f,l} "
+     "{exp,exp2,exp10,expm1,log,log2,log10,log1p,pow,sqrt,rsqrt,ldexp,fma}{,f,l} "
+     "{ceil,floor,trunc,round,lround,rint,lrint,nearbyint,fmod,copysign}{,f,l} "
+     "f{abs,min,max}{,f,l} {,l,ll}abs {,u,ll,ull}{min,max} is{nan,inf,finite} "
+     "is{digit,alpha,alnum,space} to{lower,upper} __{,u}mul24 __{exp,log,sin,cos,pow,fdivide}f "
+     "__[fd]{add,sub,mul,div,sqrt,rcp}_r? __{popc,clz,ffs,brev}{,ll} __*_as_* "
+     "__{float,double,int,uint,ll}2* __half2float "
+     "__builtin_{expect,bswap*,popcount*,clz*,ctz*,huge_val*,inf*,nan*} "
+     "make_* dim3::* cudaGetError{String,Name} cudaCreateChannelDesc",
+     "r", Pure | ReturnsAny},
+    {"__ld{g,ca,cs,lu}", "r", Pure},
+    {"{,s}rand {,s}random [dlms]rand48 rand_r {sincos,frexp,modf}{,f}", "c"},
+    {"clock clock64 clock_gettime gettimeofday time omp_get_wtime MPI_Wtime std::chrono::*::now",
+     "w", TellsProgress},
+    {"strto{d,f,ld,l,ll,ul,ull}", "rw-", StoresFirst},
+    {"omp_get_*", "-"},
+    {"exit quick_exit", "-", Output | Exits},
+    {"abort _exit", "-", Output},
+    {"setjmp _setjmp {,__}sigsetjmp", "k", anything | ReturnsTwice | Catches},
+    {"pthread_create thrd_create signal sigaction std::{,j}thread::* std::async tbb::*", "k",
+     Unknown | Borrows | Spawns},
 
-      // C++. Members of std::vector are modelled one by one, in PointsTo.
-      {"std::vector::{size,empty,capacity,data,begin,end,cbegin,cend,front,back,at,operator?[]]}",
-       "r", Pure},
-      {"std::vector::{vector,push_back,emplace_back,resize,reserve,clear,assign,operator=} "
-       "std::vector::{pop_back,shrink_to_fit,insert,erase}",
-       "wr", Copies | CallsBack},
-      {"std::array::at", "-", ReturnsFirst | Throws},
-      {"std::array::{size,empty}", "-", Pure},
-      {"std::array::{data,begin,end,front,back,at,operator?[]]} std::addressof", "-", ReturnsFirst},
-      {"std::{begin,end,data}", "-", ReturnsAny},
-      {"__gnu_cxx::__normal_iterator::* __gnu_cxx::operator*", "c", ReturnsAny},
-      {"std::{min,max,clamp}", "r", Pure | ReturnsAny | CallsBack},
-      {"std::{min,max}_element std::find std::{accumulate,inner_product,count,equal}", "r",
-       ReturnsAny | CallsBack},
-      {"std::move std::forward", "-", ReturnsFirst | PassesOn},
-      {"std::swap", "w", Swaps | Copies | CallsBack},
-      {"std::exchange", "wr", Exchanges | Copies | CallsBack},
-      {"std::{sort,stable_sort,rotate,reverse,shuffle,nth_element}", "w",
-       Permutes | Copies | CallsBack | ReturnsAny},
-      {"std::copy std::copy_n", "rrw", Copies | CallsBack | ReturnsAny},
-      {"std::{fill,fill_n,iota,generate,generate_n,transform,for_each,partial_sum}", "w",
-       Copies | CallsBack | ReturnsAny},
-      {"std::sto{i,l,ll,ul,ull,f,d} std::basic_string::{at,substr}", "c", ReturnsFirst | Throws},
-      {"std::basic_string::{size,length} std::numeric_limits::*", "r", Pure},
-      {"std::basic_string::* std::to_string std::allocator::allocator "
-       "std::complex::* std::{real,imag,norm,conj,abs} std::chrono::* "
-       "std::*_engine::* std::random_device::* std::set{w,precision,fill}",
-       "c", ReturnsFirst},
-      {"std::basic_{i,o,io,if,of,f,istring,ostring,string}stream::* std::basic_ios::* "
-       "std::ios_base::* std::operator{<<,>>} std::getline std::endl std::flush",
-       "c", Output | ReturnsFirst},
-      {"std::*_distribution::*", "c", CallsBack},
-      {"std::operator*", "c", ReturnsAny | CallsBack},
-      {"std::*_ptr::{*_ptr,reset} std::pmr::* std::allocator*", "k",
-       anything | NeedsWholeAllocation},
+    // C++. Members of std::vector are modelled one by one, in PointsTo.
+    {"std::vector::{size,empty,capacity,data,begin,end,cbegin,cend,front,back,at,operator?[]]}",
+     "r", Pure},
+    {"std::vector::{vector,push_back,emplace_back,resize,reserve,clear,assign,operator=} "
+     "std::vector::{pop_back,shrink_to_fit,insert,erase}",
+     "wr", Copies | CallsBack},
+    {"std::array::at", "-", ReturnsFirst | Throws},
+    {"std::array::{size,empty}", "-", Pure},
+    {"std::array::{data,begin,end,front,back,at,operator?[]]} std::addressof", "-", ReturnsFirst},
+    {"std::{begin,end,data}", "-", ReturnsAny},
+    {"__gnu_cxx::__normal_iterator::* __gnu_cxx::operator*", "c", ReturnsAny},
+    {"std::{min,max,clamp}", "r", Pure | ReturnsAny | CallsBack},
+    {"std::{min,max}_element std::find std::{accumulate,inner_product,count,equal}", "r",
+     ReturnsAny | CallsBack},
+    {"std::move std::forward", "-", ReturnsFirst | PassesOn},
+    {"std::swap", "w", Swaps | Copies | CallsBack},
+    {"std::exchange", "wr", Exchanges | Copies | CallsBack},
+    {"std::{sort,stable_sort,rotate,reverse,shuffle,nth_element}", "w",
+     Permutes | Copies | CallsBack | ReturnsAny},
+    {"std::copy std::copy_n", "rrw", Copies | CallsBack | ReturnsAny},
+    {"std::{fill,fill_n,iota,generate,generate_n,transform,for_each,partial_sum}", "w",
+     Copies | CallsBack | ReturnsAny},
+    {"std::sto{i,l,ll,ul,ull,f,d} std::basic_string::{at,substr}", "c", ReturnsFirst | Throws},
+    {"std::basic_string::{size,length} std::numeric_limits::*", "r", Pure},
+    {"std::basic_string::* std::to_string std::allocator::allocator "
+     "std::complex::* std::{real,imag,norm,conj,abs} std::chrono::* "
+     "std::*_engine::* std::random_device::* std::set{w,precision,fill}",
+     "c", ReturnsFirst},
+    {"std::basic_{i,o,io,if,of,f,istring,ostring,string}stream::* std::basic_ios::* "
+     "std::ios_base::* std::operator{<<,>>} std::getline std::endl std::flush",
+     "c", Output | ReturnsFirst},
+    {"std::*_distribution::*", "c", CallsBack},
+    {"std::operator*", "c", ReturnsAny | CallsBack},
+    {"std::*_ptr::{*_ptr,reset} std::pmr::* std::allocator*", "k", anything | NeedsWholeAllocation},
 
-      // Kernels. The loads and stores of atomics are their own, so they keep nothing.
-      {"atomic*_system", "w-", Atomic | Fence},
-      {"atomic* __?Atomic*", "w-", Atomic},
-      {"__syncthreads* __syncwarp __*_sync __activemask", "c", Barrier},
-      {"__threadfence* __ldc[gv] __stw[bt] __stc[gs] __nanosleep", "c", Fence},
-      {"cooperative_groups::* cuda::* __pipeline* __mbarrier* __nv_*", "k", anything | Fence},
-      {"cub::*", "k", anyCuda | Barrier},
-      {"curand_* tex[123]D*", "c"},
+    // Kernels. The loads and stores of atomics are their own, so they keep nothing.
+    {"atomic*_system", "w-", Atomic | Fence},
+    {"atomic* __?Atomic*", "w-", Atomic},
+    {"__syncthreads* __syncwarp __*_sync __activemask", "c", Barrier},
+    {"__threadfence* __ldc[gv] __stw[bt] __stc[gs] __nanosleep", "c", Fence},
+    {"cooperative_groups::* cuda::* __pipeline* __mbarrier* __nv_*", "k", anything | Fence},
+    {"cub::*", "k", anyCuda | Barrier},
+    {"curand_* tex[123]D*", "c"},
 
-      // The CUDA runtime: memory
-      {"cudaMalloc cudaMallocManaged cudaMallocHost cudaHostAlloc", "a-", Cuda},
-      {"cudaMallocPitch", "aw-", Cuda},
-      {"cudaMalloc3D", "a-", Cuda},
-      {"cudaMalloc{,FromPool}Async", "a-", Cuda | StreamOrdered | Queues},
-      {"cudaFree", "f", Cuda | WaitsForDevice},
-      {"cudaFreeHost", "f", Cuda | WaitsForDevice},
-      {"cudaFreeAsync", "f-", Cuda | StreamOrdered | Queues | NeedsWholeAllocation},
-      {"cudaHostRegister", "r-", Cuda | Registers | NeedsWholeAllocation},
-      {"cudaHostUnregister cudaIpcGetMemHandle cudaStreamAttachMemAsync cudaBindTexture* "
-       "cuMemFree* "
-       "cuMemGetAddressRange cuIpcGetMemHandle cuMemHost{,Un}[Rr]egister thrust::*free "
-       "thrust::device_delete",
-       "k", anyCuda | NeedsWholeAllocation},
-      {"cudaMemPrefetchAsync cudaMemAdvise", "-", Cuda | Hint | TellsPinning},
-      {"cudaMemcpy", "wr-", blockingCopy},
-      {"cudaMemcpy2D", "w-r-", blockingCopy},
-      {"cudaMemcpy{To,From}Symbol", "wr-", blockingCopy | NamesSymbol},
-      {"cudaMemcpyAsync", "wr-", queuedCopy},
-      {"cudaMemcpy2DAsync", "w-r-", queuedCopy},
-      {"cudaMemcpy{To,From}SymbolAsync", "wr-", queuedCopy | NamesSymbol},
-      {"cudaMemset cudaMemset2D", "w-", Cuda | Queues},
-      {"cudaMemsetAsync cudaMemset2DAsync", "w-", Cuda | Queues | TellsPinning},
-      {"cudaGetSymbolAddress", "k", anything | Cuda | NamesSymbol},
+    // The CUDA runtime: memory
+    {"cudaMalloc cudaMallocManaged cudaMallocHost cudaHostAlloc", "a-", Cuda},
+    {"cudaMallocPitch", "aw-", Cuda},
+    {"cudaMalloc3D", "a-", Cuda},
+    {"cudaMalloc{,FromPool}Async", "a-", Cuda | StreamOrdered | Queues},
+    {"cudaFree", "f", Cuda | WaitsForDevice},
+    {"cudaFreeHost", "f", Cuda | WaitsForDevice},
+    {"cudaFreeAsync", "f-", Cuda | StreamOrdered | Queues | NeedsWholeAllocation},
+    {"cudaHostRegister", "r-", Cuda | Registers | NeedsWholeAllocation},
+    {"cudaHostUnregister cudaIpcGetMemHandle cudaStreamAttachMemAsync cudaBindTexture* "
+     "cuMemFree* "
+     "cuMemGetAddressRange cuIpcGetMemHandle cuMemHost{,Un}[Rr]egister thrust::*free "
+     "thrust::device_delete",
+     "k", anyCuda | NeedsWholeAllocation},
+    {"cudaMemPrefetchAsync cudaMemAdvise", "-", Cuda | Hint | TellsPinning},
+    {"cudaMemcpy", "wr-", blockingCopy},
+    {"cudaMemcpy2D", "w-r-", blockingCopy},
+    {"cudaMemcpy{To,From}Symbol", "wr-", blockingCopy | NamesSymbol},
+    {"cudaMemcpyAsync", "wr-", queuedCopy},
+    {"cudaMemcpy2DAsync", "w-r-", queuedCopy},
+    {"cudaMemcpy{To,From}SymbolAsync", "wr-", queuedCopy | NamesSymbol},
+    {"cudaMemset cudaMemset2D", "w-", Cuda | Queues},
+    {"cudaMemsetAsync cudaMemset2DAsync", "w-", Cuda | Queues | TellsPinning},
+    {"cudaGetSymbolAddress", "k", anything | Cuda | NamesSymbol},
 
-      // The CUDA runtime: devices, streams and launches
-      {"cudaDeviceSynchronize cudaThreadSynchronize", "-", Cuda | WaitsForDevice},
-      {"cuda{Stream,Event}Synchronize", "-", Cuda | WaitsForStream},
-      {"cuda{Stream,Event}Query cudaEventElapsedTime", "w-", Cuda | TellsProgress},
-      {"cudaGetLastError cudaPeekAtLastError", "-", Cuda | TellsError},
-      {"cudaDeviceReset cudaThreadExit", "-", Cuda | ChangesDevice | WaitsForDevice},
-      {"cudaSetDevice cudaInitDevice cudaSetValidDevices cuCtx{Set,Push,Pop}Current", "c",
-       Cuda | ChangesDevice},
-      {"cuCtxCreate* cuCtxDestroy cuDevicePrimaryCtx*", "k", anyCuda | ChangesDevice},
-      {"cudaStreamCreate* cuStreamCreate*", "w-", Cuda | MakesStream},
-      {"cudaEventRecord* cudaStreamWaitEvent", "-", Cuda | Queues},
-      {"cuda{Stream,Event}Destroy cudaDeviceSet* cudaSetDeviceFlags cudaProfiler* nvtx*", "r",
-       Cuda},
-      {"cudaEventCreate* cudaGetDevice* cudaDeviceGet{Attribute,Limit} cudaMemGetInfo "
-       "cuda{Driver,Runtime}GetVersion",
-       "w", Cuda},
-      {"cudaFunc* cudaOccupancy*", "c", Cuda | NamesKernel},
-      {"cudaLaunch{,Cooperative}Kernel", "k", (anyCuda & ~TellsProgress) | Launches},
-      {"cudaLaunchHostFunc cudaStreamAddCallback", "k", anyCuda | Spawns},
-      {"cu*Capture* cu*Graph*", "k", anyCuda | Records},
+    // The CUDA runtime: devices, streams and launches
+    {"cudaDeviceSynchronize cudaThreadSynchronize", "-", Cuda | WaitsForDevice},
+    {"cuda{Stream,Event}Synchronize", "-", Cuda | WaitsForStream},
+    {"cuda{Stream,Event}Query cudaEventElapsedTime", "w-", Cuda | TellsProgress},
+    {"cudaGetLastError cudaPeekAtLastError", "-", Cuda | TellsError},
+    {"cudaDeviceReset cudaThreadExit", "-", Cuda | ChangesDevice | WaitsForDevice},
+    {"cudaSetDevice cudaInitDevice cudaSetValidDevices cuCtx{Set,Push,Pop}Current", "c",
+     Cuda | ChangesDevice},
+    {"cuCtxCreate* cuCtxDestroy cuDevicePrimaryCtx*", "k", anyCuda | ChangesDevice},
+    {"cudaStreamCreate* cuStreamCreate*", "w-", Cuda | MakesStream},
+    {"cudaEventRecord* cudaStreamWaitEvent", "-", Cuda | Queues},
+    {"cuda{Stream,Event}Destroy cudaDeviceSet* cudaSetDeviceFlags cudaProfiler* nvtx*", "r", Cuda},
+    {"cudaEventCreate* cudaGetDevice* cudaDeviceGet{Attribute,Limit} cudaMemGetInfo "
+     "cuda{Driver,Runtime}GetVersion",
+     "w", Cuda},
+    {"cudaFunc* cudaOccupancy*", "c", Cuda | NamesKernel},
+    {"cudaLaunch{,Cooperative}Kernel", "k", (anyCuda & ~TellsProgress) | Launches},
+    {"cudaLaunchHostFunc cudaStreamAddCallback", "k", anyCuda | Spawns},
+    {"cu*Capture* cu*Graph*", "k", anyCuda | Records},
 
-      {"flatten_rt::*", "k", anyCuda | Runtime},
-      {"cuda[A-Z]* cu[A-Z]* cu{blas,fft,rand,solver,sparse,dnn,tensor}* nccl* npp* thrust::*", "k",
-       anyCuda},
-      {"MPI_Free_mem", "k", anything | NeedsWholeAllocation},
-      {"std::* MPI_* H5* nc_* cblas_* gz{read,write}", "k", Unknown | Borrows},
-      {"_mm* fftw*_{plan,execute}*", "k", anything | Borrows},
-      {"*", "k", anything}};
-  return rows;
-}
+    {"flatten_rt::*", "k", anyCuda | Runtime},
+    {"cuda[A-Z]* cu[A-Z]* cu{blas,fft,rand,solver,sparse,dnn,tensor}* nccl* npp* thrust::*", "k",
+     anyCuda},
+    {"MPI_Free_mem", "k", anything | NeedsWholeAllocation},
+    {"std::* MPI_* H5* nc_* cblas_* gz{read,write}", "k", Unknown | Borrows},
+    {"_mm* fftw*_{plan,execute}*", "k", anything | Borrows},
+    {"*", "k", anything}};
 
 const Row &rowOf(llvm::StringRef name) {
   static const auto patterns = [] {
     constexpr std::size_t mostSpellings = 256;
     std::vector<std::pair<llvm::GlobPattern, const Row *>> all;
-    for (const Row &row : table())
+    for (const Row &row : table)
       for (const llvm::StringRef names : llvm::split(row.names, ' '))
         all.emplace_back(llvm::cantFail(llvm::GlobPattern::create(names, mostSpellings)), &row);
     return all;

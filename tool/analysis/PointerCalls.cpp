@@ -208,6 +208,7 @@ Set PointerReader::libraryCall(const Node *node, Set object) {
     return vectorCall(node, object);
 
   std::vector<Given> arguments;
+  arguments.reserve(node->children.size());
   for (const Node *argument : node->children)
     arguments.push_back(give(argument));
   for (const Given &argument : arguments) {

@@ -120,7 +120,8 @@ PointerGraph::Set PointerGraph::anyOf(Cell cell) {
 
 void PointerGraph::add(Set set, const Cells &more) {
   SetData &data = sets[set];
-  if ((data.cells |= more) && !std::exchange(data.isPending, true))
+  const bool hasGrown = data.cells |= more;
+  if (hasGrown && !std::exchange(data.isPending, true))
     pending.push_back(set);
 }
 

@@ -4,6 +4,7 @@
 
 namespace flatten::plan {
 
+// NOLINTNEXTLINE(readability-function-size): a switch lets the compiler find a missing reason.
 Explanation explain(Reason reason) {
   switch (reason) {
   case Reason::VisibleOutside:

@@ -39,6 +39,7 @@ private:
   /// A table that gets rows again may then have them from two blocks.
   MaybeBlocker checkRefills() {
     std::vector<Fill> fills;
+    fills.reserve(plan.blocks.size());
     for (const Block &block : plan.blocks)
       fills.push_back(fillBy(block, context.values));
     for (const auto &[block, history] :
