@@ -32,8 +32,8 @@ bool mayStayEmpty(const Operation &creation, llvm::ArrayRef<Fill> fills, const F
 /// `for (...) t[i] = NULL;` leaves a table that is not null, and a view that is.
 bool mayStayCleared(const Rebinding &step, llvm::ArrayRef<Fill> fills, const Reading &reading,
                     const Context &context) {
-  const bool clears =
-      step.source.base ? step.source.base->is(Kind::Null) : asTransfer(step.node) && !step.address;
+  const bool clears = step.source.base ? step.source.base->is(Kind::Null)
+                                       : (step.loop || asTransfer(step.node)) && !step.address;
   if (!clears || !step.target.subscripts.empty())
     return false;
   const std::string key = step.target.key();
