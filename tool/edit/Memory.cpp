@@ -172,10 +172,13 @@ private:
     const Node *value = withCasts(allocation.call);
     const Type *element = value->converted->element;
     const std::optional<Receiver> receiver = receiverOf(value, draft.context->values);
-    const Code type =
-        value->function->isInstantiation
-            ? Code::unspellable(Reason::UnusualAllocation, value->location)
-            : Code(receiver && receiver->slot ? elementNameOf(receiver->slot) : element->name);
+    const Decl *slot = receiver ? receiver->slot : nullptr;
+    // `t[0] = malloc(...)`
+    if (!slot && value->parent->is(Operator::Store))
+      slot = slotOf(placeOf(value->parent->lhs(), family.reading.rank, draft.context->values).base);
+    const Code type = value->function->isInstantiation
+                          ? Code::unspellable(Reason::UnusualAllocation, value->location)
+                          : Code(slot ? elementNameOf(slot) : element->name);
     const std::string chosen = options(allocation);
     const Width size = widthOf(allocation, element);
     draft.replace(
