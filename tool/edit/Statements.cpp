@@ -149,7 +149,12 @@ private:
                              return token.text() == ";";
                            }) != 1;
     });
-    const bool needsBraces = isAlone ? count > 1 || movesSeveral : needsOwnScope(edit);
+    // What is moved here may be an `if`, or a macro for one, which would take the `else`.
+    const bool mayTakeElse =
+        isAlone && spelling(tokenAfter(span)) == "else" &&
+        llvm::any_of(items, [](const Insertion &item) { return bool(item.moved); });
+    const bool needsBraces =
+        isAlone ? count > 1 || movesSeveral || mayTakeElse : needsOwnScope(edit);
     const std::string oldIndent = indentOf(statement->location);
     const std::string outerIndent = isAlone ? indentOf(statement->parent->location) : oldIndent;
     const std::string indent =
