@@ -17,6 +17,11 @@ struct Setter {
   int &target;
   ~Setter() { target = 64; }
 };
+struct Delegator {
+  int *target;
+  void set() const { *target = 64; }
+  ~Delegator() { set(); }
+};
 void run(int count) {
   int *x;
   cudaMalloc(&x, count * sizeof(int));
@@ -42,4 +47,11 @@ int main() {
   e = 2;
   later.get() = 64;
   run(e);
+  int f = 1, g = 1;
+  { Delegator delegator{&f}; }
+  run(f);
+  size_t address = (size_t)&g;
+  g = 2;
+  *(int *)address = 64;
+  run(g);
 }

@@ -110,6 +110,9 @@ Value convert(Machine &machine, const Node *node, const Operand &operand, const 
     return isFloating(from) ? value : Value{machine.memory.freshUnknown({term})};
   if (isInteger(to) && term.is(Op::Real) && std::abs(term->real) < 0x1p63)
     return machine.deriveInteger(node, static_cast<std::int64_t>(term->real), to, value);
+  // The number may become a pointer again, which is then not known.
+  if (isInteger(to) && isPointer(from))
+    machine.escape(term);
   if (isInteger(to))
     return lossyResult(machine, term);
   if (isPointer(to) && isInteger(from) && term != 0)

@@ -10,6 +10,8 @@ bool isLabelled(const Node *statement) {
 }
 
 bool writesOutsideObject(const Node *node) {
+  if (node->is(Kind::Call))
+    return !node->decl || !node->decl->isLibrary;
   if (!node->is(Kind::Assign) && !node->isStep())
     return false;
   const Node *target = node->children.front();
