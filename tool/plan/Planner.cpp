@@ -134,7 +134,7 @@ void Planner::decideDeviceArray(FamilyPlan &family, Plan &plan) {
     if (rank < family.reading.rank)
       views.reading = read(family.family(), rank, *families, shared, plan.references);
     const MaybeBlocker blocker = planViews(views, shared);
-if (!blocker) {
+    if (!blocker) {
       family = std::move(views);
       family.outcome = Outcome::Pitched;
       family.blocker.reset();
