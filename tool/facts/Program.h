@@ -174,6 +174,7 @@ struct Node {
   const Type *operandType = nullptr;
   std::optional<std::int64_t> constant; ///< Any integral constant expression.
   std::optional<double> floating;       ///< A floating literal.
+  std::optional<std::string> text;      ///< A narrow string literal, without its last 0.
   /// Rises in the order of a pre-order walk of one function; `lastOrder` is its last descendant's.
   unsigned order = 0;
   unsigned lastOrder = 0;

@@ -172,9 +172,14 @@ Node *Lowering::bareExpression(const Expr *expr) {
     node->floating = cast<clang::FloatingLiteral>(expr)->getValueAsApproximateDouble();
     return node;
   }
+  case Stmt::StringLiteralClass: {
+    Node *node = make(Kind::Literal);
+    if (const auto *string = cast<clang::StringLiteral>(expr); string->getCharByteWidth() == 1)
+      node->text = string->getString();
+    return node;
+  }
   case Stmt::IntegerLiteralClass:
   case Stmt::CharacterLiteralClass:
-  case Stmt::StringLiteralClass:
   case Stmt::CXXBoolLiteralExprClass:
   case Stmt::PredefinedExprClass:
   case Stmt::SizeOfPackExprClass:
