@@ -222,8 +222,6 @@ void draftCopy(Draft &draft, const BulkCopy &copy, const Values &values) {
 void draftRepairs(Draft &draft, const FamilyPlan &family, const Values &values) {
   for (const Node *end : family.pinnedEnds)
     draft.replace(withoutCasts(end), pinnedIfAllowed(withoutCasts(end), family));
-  for (const Node *call : family.blockCopies)
-    renameCallee(draft, call, "flatten_rt::copy_flat");
   if (family.reading.inlineTables)
     for (const InlineTables::DataStart &start : family.reading.inlineTables->dataStarts)
       draft.replace(start.pointer, dataOf(start, family));

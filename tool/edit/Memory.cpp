@@ -34,16 +34,31 @@ public:
                       runtime(deallocator(release.node), {spell(release.target, &family)}));
     for (const BlockRelease &release : family.releases)
       free(release);
-    for (const Node *call : llvm::concat<const Node *const>(family.rowReleases, family.blockFrees))
+    for (const Node *call :
+         llvm::concat<const Node *const>(family.rowReleases, family.transposedBlocks.frees))
       draft.replace(call,
                     runtime(deallocator(call) + "_row", {withoutCasts(asRelease(call)->pointer)}));
     for (const Removal &removal : family.removals)
       retire(removal);
     for (const Rebinding &rebinding : family.rebindings)
       rebind(rebinding);
+    seal(family.transposedBlocks);
   }
 
 private:
+  /// A later edit must not be able to address the columns as rows.
+  void seal(const BlockUses &blocks) {
+    for (const Decl *variable : blocks.variables)
+      draft.declaration(variable).becomesView = true;
+    for (const Node *address : blocks.destinations)
+      draft.replace(address, "&" + operand(address->operand(), Beside::Postfix) + ".columns");
+    for (const Node *call : blocks.copies)
+      renameCallee(draft, call, "flatten_rt::copy_flat");
+    for (const Node *end : blocks.ends)
+      if (withCasts(end) != end)
+        draft.replace(withCasts(end), end);
+  }
+
   std::string options(const Allocation &allocation) const {
     const bool isHost = allocation.space == Space::Host;
     const Usage &usage = family.usage();

@@ -28,6 +28,8 @@ std::string elementNameOf(const Decl *variable) {
 }
 
 std::string viewType(const FamilyPlan &family, const std::string &element, unsigned rank) {
+  if (rank == 1)
+    return "flatten_rt::TransposedBlock<" + element + ">";
   const std::string arguments = element + ", " + std::to_string(rank);
   if (family.layout.innermost && rank == family.reading.rank)
     return "flatten_rt::Transposed<" + arguments + ", " + std::to_string(*family.layout.innermost) +

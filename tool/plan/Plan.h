@@ -98,6 +98,15 @@ struct Layout {
   std::string why;
 };
 
+/// All that the program does by name with the blocks that it laid its own tables over.
+struct BlockUses {
+  std::vector<const Decl *> variables;
+  std::vector<const Node *> destinations; ///< The `&block` of each allocation.
+  std::vector<const Node *> copies;
+  std::vector<const Node *> ends; ///< The variables in those copies.
+  std::vector<const Node *> frees;
+};
+
 struct FamilyPlan {
   Reading reading;
   Outcome outcome = Outcome::Unchanged;
@@ -138,8 +147,7 @@ struct FamilyPlan {
 
   Layout layout;
   std::vector<HostSweep> hostSweeps;
-  std::vector<const Node *> blockCopies; ///< Flat copies of a block that is now transposed.
-  std::vector<const Node *> blockFrees;
+  BlockUses transposedBlocks;
   std::vector<const Node *> pinnedEnds; ///< Host ends of flat copies that may use pinned memory.
   bool isFilledByHost = false;
   bool isReported = true; ///< False for what is no array on or near the GPU.

@@ -153,8 +153,7 @@ void chooseLayout(FamilyPlan &family, const Plan &plan, const Context &context) 
   layout.innermost = best;
   family.hostSweeps = *sweeps;
   layout.why = "threadIdx.x drives subscript " + std::to_string(best + 1);
-  family.blockCopies = blocks->copies;
-  family.blockFrees = blocks->frees;
+  family.transposedBlocks = *blocks;
 }
 
 } // namespace flatten::plan

@@ -38,6 +38,20 @@ bool isFreshAndExact(const Rebinding &view, const Context &context) {
       });
 }
 
+/// Whether all who see the pointer to a block can be given another type for it.
+bool canChangeType(const Decl *variable, const Type *element, const Context &context) {
+  if (context.directives.mayUse(variable) || variable->isLibrary ||
+      withoutReference(variable->type)->kind != Type::Kind::Pointer ||
+      withoutReference(variable->type)->element->name != element->name)
+    return false;
+  // `void release(float *p)` may be called by address, or from a file that is not in sight.
+  if (variable->kind != Decl::Kind::Parameter)
+    return true;
+  const Decl *function = variable->function;
+  return function->body && !function->isVirtual && !context.calls.callbacks().contains(function) &&
+         (context.isWholeProgram || !function->isVisibleOutside);
+}
+
 } // namespace
 
 std::optional<BlockUses> exclusiveBlockUses(const FamilyPlan &family, const Context &context) {
@@ -58,11 +72,10 @@ std::optional<BlockUses> exclusiveBlockUses(const FamilyPlan &family, const Cont
     });
   };
   BlockUses found;
-  std::size_t allocations = 0;
+  const Type *element = elementOf(family.family().slots.front()->type);
   for (std::size_t next = 0; next < names.size(); ++next) {
     const Decl *name = names[next];
-    if (context.directives.mayUse(name) || depthOf(name->type) != 1 ||
-        (name->kind == Decl::Kind::Parameter && !name->function->body))
+    if (!canChangeType(name, element, context))
       return std::nullopt;
     for (const Node *value : values.of(name).values) {
       if (namedBy(value))
@@ -75,21 +88,24 @@ std::optional<BlockUses> exclusiveBlockUses(const FamilyPlan &family, const Cont
       const auto receiver = receiverOf(use, values);
       const auto transfer = asTransfer(user);
       const bool isValue = !use->parent->is(Operator::AddressOf);
-      if (asAllocation(user))
-        ++allocations;
-      else if (asRelease(user) && asRelease(user)->waits && isValue)
+      if (asAllocation(user) && !isValue) {
+        found.destinations.push_back(use->parent);
+      } else if (asRelease(user) && asRelease(user)->waits && isValue) {
         found.frees.push_back(user);
-      else if (transfer && !transfer->stream && isValue &&
-               (transfer->isUpload() || transfer->isDownload()))
+      } else if (transfer && !transfer->stream && isValue &&
+                 (transfer->isUpload() || transfer->isDownload())) {
         found.copies.push_back(user);
-      else if (receiver && receiver->slot && receiver->slot->kind != Decl::Kind::Function &&
-               !user->is(Kind::Launch))
+        found.ends.push_back(use);
+      } else if (receiver && receiver->slot && receiver->slot->kind != Decl::Kind::Function &&
+                 !user->is(Kind::Launch)) {
         names.insert(receiver->slot);
-      else if (!buildsTable(use) && accessOf(use) != Access::Assign && !nullTestOf(use))
+      } else if (!buildsTable(use) && accessOf(use) != Access::Assign && !nullTestOf(use)) {
         return std::nullopt;
+      }
     }
   }
-  return allocations == views ? std::optional(found) : std::nullopt;
+  found.variables.assign(names.begin(), names.end());
+  return found.destinations.size() == views ? std::optional(found) : std::nullopt;
 }
 
 std::optional<Bounds> arrayBytes(const FamilyPlan &family, const Values &values) {

@@ -21,11 +21,6 @@ void planMigrations(FamilyPlan &family, Plan &plan, const Context &context);
 std::optional<std::vector<HostSweep>> findHostSweeps(const FamilyPlan &family,
                                                      const Context &context);
 
-/// All that the program does by name with the blocks that it laid its own tables over.
-struct BlockUses {
-  std::vector<const Node *> copies;
-  std::vector<const Node *> frees;
-};
 /// Empty unless each block is fresh, exactly as large as its array, and otherwise only copied from
 /// its start and freed.
 std::optional<BlockUses> exclusiveBlockUses(const FamilyPlan &family, const Context &context);

@@ -69,6 +69,9 @@ cudaError_t device_free(const Array &array, Counts... counts) {
 inline cudaError_t device_free_row(const volatile void *address) {
   return static_cast<cudaError_t>(detail::release_row(detail::Deallocator::cuda, address));
 }
+template <class T> cudaError_t device_free_row(TransposedBlock<T> block) {
+  return flatten_rt::device_free_row(block.columns);
+}
 
 /// Hints that kernels are about to sweep these views (or the blocks that hold these rows), so that
 /// managed memory moves in bulk and not by page faults.

@@ -1,7 +1,7 @@
 // Describes one end of a flat copy: a pointer, or nested containers whose rows follow one another.
 #pragma once
 
-#include "config.h"
+#include "transposed_view.h"
 
 namespace flatten_rt {
 namespace detail {
@@ -36,6 +36,10 @@ template <class Container> struct RowsOf<Container, false> {
 };
 
 inline FlatEnd describe_flat(const volatile void *pointer) { return {untyped(pointer), nullptr}; }
+
+template <class T> FlatEnd describe_flat(TransposedBlock<T> block) {
+  return detail::describe_flat(block.columns);
+}
 
 template <class Container, Require<IsContainer<Container>::value> = 0>
 FlatEnd describe_flat(const Container &table) {

@@ -75,4 +75,27 @@ Transposed<T, sizeof...(Extents), Inner> transposed_view(T *base, Extents... ext
   return result;
 }
 
+/// The pointer to such a block. It converts to no other, since code that took the block for rows
+/// would find columns.
+template <class T> struct TransposedBlock {
+  T *columns;
+
+  TransposedBlock() = default;
+  FLATTEN_ANYWHERE constexpr TransposedBlock(std::nullptr_t) : columns(nullptr) {}
+
+  FLATTEN_ANYWHERE constexpr explicit operator bool() const { return columns != nullptr; }
+  FLATTEN_ANYWHERE friend constexpr bool operator==(TransposedBlock left, TransposedBlock right) {
+    return left.columns == right.columns;
+  }
+  FLATTEN_ANYWHERE friend constexpr bool operator!=(TransposedBlock left, TransposedBlock right) {
+    return left.columns != right.columns;
+  }
+};
+
+template <int Inner, class T, class... Extents>
+Transposed<T, sizeof...(Extents), Inner> transposed_view(TransposedBlock<T> block,
+                                                         Extents... extents) {
+  return flatten_rt::transposed_view<Inner>(block.columns, extents...);
+}
+
 } // namespace flatten_rt
