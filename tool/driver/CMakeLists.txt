@@ -1,8 +1,9 @@
 flatten_stage(flatten_driver
-  Diff.cpp FileSet.cpp Includers.cpp Inputs.cpp LineDirectives.cpp Nvcc.cpp Options.cpp Output.cpp
-  Printer.cpp Process.cpp Programs.cpp Ptxas.cpp Report.cpp Run.cpp
+  Diff.cpp FileSet.cpp Includers.cpp Inputs.cpp LineDirectives.cpp LineWidths.cpp Nvcc.cpp
+  Options.cpp Output.cpp Printer.cpp Process.cpp Programs.cpp Ptxas.cpp Report.cpp Run.cpp
   compare/Compare.cpp compare/Differences.cpp compare/RunFolder.cpp compare/Trial.cpp)
-target_link_libraries(flatten_driver PUBLIC flatten_check flatten_frontend flatten_rewrite)
+target_link_libraries(flatten_driver PUBLIC flatten_check flatten_frontend flatten_rewrite
+  PRIVATE clang-cpp)
 
 add_executable(flatten-rewrite Main.cpp)
 target_link_libraries(flatten-rewrite PRIVATE flatten_driver)

@@ -1,5 +1,6 @@
 #include "driver/Programs.h"
 
+#include "driver/LineWidths.h"
 #include "driver/Ptxas.h"
 
 #include <llvm/ADT/SetVector.h>
@@ -156,7 +157,7 @@ RewriteResult rewritePrograms(std::vector<ParsedProgram> &programs, const Rewrit
   for (RewriteResult &result : results) {
     for (auto &[file, text] : result.texts)
       if (text != file->text && changed.insert(file->path).second)
-        all.texts[file] = std::move(text);
+        all.texts[file] = withinWidthOf(*file, text);
     for (const ArrayReport &array : result.arrays)
       if (programs.size() == 1 || !array.where ||
           reported.emplace(array.where.file->path, array.where.begin, array.space, array.outcome)

@@ -3,6 +3,8 @@ flatten_stage(flatten_edit
   DeadCode.cpp
   Declarations.cpp
   Draft.cpp
+  Indices.cpp
+  Initializers.cpp
   Memory.cpp
   Render.cpp
   Spelling.cpp

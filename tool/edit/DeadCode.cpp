@@ -27,7 +27,7 @@ bool isIdleStore(const Node *use) {
   if (analysis::accessOf(use) != analysis::Access::Assign ||
       analysis::statementOf(use) != use->parent)
     return false;
-  const Node *value = (*use->parent)[1];
+  const Node *value = use->parent->rhs();
   return isIdle(value) ||
          (analysis::isCudaCall(value) && value->range && use->range && !use->inMacro);
 }
@@ -68,7 +68,7 @@ bool removeDeadLocals(Draft &draft, const Rendering &rendering, const analysis::
         !llvm::all_of(variable->uses,
                       [&](const Node *use) { return isGone(use) || isIdleStore(use); }) ||
         !(declaration->children.empty() || (isEdited && known->second.initializer) ||
-          isIdle((*declaration)[0])))
+          isIdle(declaration->value())))
       continue;
     // The edit that took the last reader answers for this one.
     const auto cause =
@@ -77,7 +77,7 @@ bool removeDeadLocals(Draft &draft, const Rendering &rendering, const analysis::
       draft.owner = cause->second.owner;
     draft.declaration(variable).isRemoved = true;
     for (const Node *use : variable->uses)
-      if (const Node *store = isGone(use) ? nullptr : use->parent; store && isIdle((*store)[1]))
+      if (const Node *store = isGone(use) ? nullptr : use->parent; store && isIdle(store->rhs()))
         draft.remove(store);
       else if (store)
         draft.patch.replace(

@@ -206,6 +206,8 @@ public:
                                  {plan::Reason::UnusualDeclaration, item.written->declarator}});
       if (splits)
         text += ";" + (startsLine(specifiers) ? newlineOf(file) + indentOf(specifiers) : " ");
+      if ((!previous || splits) && item.edit && !item.edit->note.empty() && startsLine(specifiers))
+        text += item.edit->note + newlineOf(file) + indentOf(specifiers);
       if (!previous || splits)
         text += spelled->specifiers + spelled->declarator;
       else

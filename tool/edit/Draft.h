@@ -35,6 +35,7 @@ struct DeclarationEdit {
   bool isRemoved = false;
   std::string newName;
   std::optional<std::string> initializer;
+  std::string note; ///< A comment for the line above it.
 };
 
 struct Draft {

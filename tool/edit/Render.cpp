@@ -29,11 +29,11 @@ public:
         decided = decided->parent;
       const Node *parent = decided->parent;
       const bool value = *valueOf(decided);
-      if (parent->is(Kind::If) && !value && (*parent)[2]->is(Kind::Empty) &&
+      if (parent->is(Kind::If) && !value && parent->elseBranch()->is(Kind::Empty) &&
           statementOf(parent) == parent)
         draft.remove(parent);
       else if (parent->is(Kind::Binary, value ? "&&" : "||"))
-        draft.replace(parent, (*parent)[(*parent)[0] == decided ? 1 : 0]);
+        draft.replace(parent, parent->lhs() == decided ? parent->rhs() : parent->lhs());
       else
         draft.replace(decided, value ? "true" : "false");
     }
@@ -45,8 +45,8 @@ private:
       return !node->is(Operator::Not) && !node->is(Operator::Equal);
     if (!node->is(Operator::Or) && !node->is(Operator::And))
       return std::nullopt;
-    const auto left = valueOf((*node)[0]);
-    return left == valueOf((*node)[1]) ? left : std::nullopt;
+    const auto left = valueOf(node->lhs());
+    return left == valueOf(node->rhs()) ? left : std::nullopt;
   }
 
   Draft &draft;
@@ -149,7 +149,17 @@ Draft draftOf(const Plan &plan, const Context &context, bool keepSubscripts) {
   return draft;
 }
 
+/// A function or a record says a thing once, at the first declaration that stays.
+void dropRepeatedNotes(Draft &draft) {
+  std::set<std::tuple<const SourceFile *, const Decl *, const Type *, std::string>> said;
+  for (auto &[where, edit] : draft.declarations)
+    if (!edit.isRemoved &&
+        !said.emplace(where.file, edit.decl->function, edit.decl->record, edit.note).second)
+      edit.note.clear();
+}
+
 Rendering layOut(Draft draft, const Context &context) {
+  dropRepeatedNotes(draft);
   for (const Range &text : tidyErasures(draft.erasedGlobals))
     draft.patch.place(text, {}, draft.globalsOwner);
   layOutDeclarations(draft, context);

@@ -66,7 +66,7 @@ Code addressOf(const Place &original, Owner owner) {
   if (place.subscripts.empty() && place.throughPointer)
     return place.base;
   if (place.subscripts.empty() && place.base->is(Operator::Dereference))
-    return (*place.base)[0];
+    return place.base->operand();
   return "&" + spell(place, owner);
 }
 
@@ -101,6 +101,10 @@ Code spell(const Extent &extent, Owner owner, Beside context) {
     return extent.macro ? std::string(extent.macro.text()) : std::to_string(extent.plus);
   if (!extent.plus && !extent.atMost)
     return context == Beside::Sum ? Code(extent.node) : operand(extent.node, context);
+  // `i <= n - 1`
+  if (extent.plus == 1 && !extent.atMost && extent.node->is(Operator::Subtract) &&
+      isDigit(extent.node->rhs(), '1') && extent.node->lhs()->range)
+    return spell(Extent{extent.node->lhs()}, owner, context);
   Code text = operand(extent.node, Beside::Sum);
   if (extent.plus)
     text += " + " + std::to_string(extent.plus);
@@ -171,7 +175,7 @@ void hoist(Draft &draft, const Site &site, const Nest &nest, bool after) {
     });
   // Clean-up code may count the rows made so far by the loop's own index.
   for (const CountedLoop &loop : nest.loops) {
-    const Node *start = loop.loop->is(Kind::For) ? (*loop.loop)[0] : nullptr;
+    const Node *start = loop.loop->is(Kind::For) ? loop.loop->start() : nullptr;
     const auto leadsToReader = [&](const Node *statement) {
       return findIn(statement, [&](const Node *node) {
         return node->isAny(Kind::Goto, Operator::Throw) &&

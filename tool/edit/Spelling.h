@@ -39,6 +39,8 @@ void hoist(Draft &draft, const analysis::Site &site, const analysis::Nest &nest,
 void draftMemory(Draft &draft, const plan::FamilyPlan &family);
 void draftViews(Draft &draft, const plan::FamilyPlan &family, bool keepSubscripts,
                 const analysis::Context &context);
+/// After the views are declared and merged.
+void dropDeadInitializers(Draft &draft, const plan::FamilyPlan &family);
 void draftRepairs(Draft &draft, const plan::FamilyPlan &family, const analysis::Values &values);
 void draftCopy(Draft &draft, const plan::BulkCopy &copy, const analysis::Values &values);
 

@@ -63,11 +63,11 @@ private:
   /// `if (failed) break;`, which does nothing in a loop that does nothing else.
   static const Node *bareBreakIn(const Node *body) {
     const auto found = llvm::find_if(body->children, [](const Node *branch) {
-      if (!branch->is(Kind::If) || !analysis::isPure((*branch)[0]) ||
-          !(*branch)[2]->is(Kind::Empty))
+      if (!branch->is(Kind::If) || !analysis::isPure(branch->condition()) ||
+          !branch->elseBranch()->is(Kind::Empty))
         return false;
-      const Node *then = (*branch)[1];
-      return (then->is(Kind::Block) && !then->children.empty() ? (*then)[0] : then)
+      const Node *then = branch->thenBranch();
+      return (then->is(Kind::Block) && !then->children.empty() ? then->children.front() : then)
           ->is(Kind::Break);
     });
     return found == body->children.end() ? nullptr : *found;
@@ -93,7 +93,8 @@ private:
                isEmptied(body, counted->step ? counted->step : bareBreakIn(body)) &&
                analysis::isIndexDeadAfter(*counted, context);
     else if (outer->is(Kind::If))
-      isIdle = analysis::isPure((*outer)[0]) && isEmptied((*outer)[1]) && isEmptied((*outer)[2]);
+      isIdle = analysis::isPure(outer->condition()) && isEmptied(outer->thenBranch()) &&
+               isEmptied(outer->elseBranch());
     if (!isIdle || analysis::statementOf(outer) != outer || holdsDirective(outer->location))
       return;
     for (const Node *part : outer->children)

@@ -1,5 +1,6 @@
 // Writes what changes where a table is declared or used.
 #include "analysis/Levels.h"
+#include "edit/Indices.h"
 #include "edit/Spelling.h"
 #include "edit/text/Lines.h"
 
@@ -23,6 +24,7 @@ public:
         continue;
       DeclarationEdit &edit = draft.declaration(slot);
       edit.becomesView = true;
+      edit.note = noteOn(slot);
       edit.becomesReference |= llvm::is_contained(family.byReference, slot);
     }
     for (const Decl *kernel : family.idleKernels)
@@ -31,16 +33,16 @@ public:
 
   void adaptUses() {
     for (const Node *cast : family.usage().casts)
-      draft.replace(cast, operand((*cast)[0], Beside::Product));
+      draft.replace(cast, operand(cast->operand(), Beside::Product));
     for (const Node *call : family.usage().vectorCalls)
-      draft.replace(call, vectorMethod(call) == "data" ? Code((*call)[0])
-                                                       : lengthOf((*call)[0], &family));
+      draft.replace(call, vectorMethod(call) == "data" ? Code(call->object())
+                                                       : lengthOf(call->object(), &family));
     for (const Operation &first : family.firstRows) {
       const Code data = spell(first.target.above(1), &family, Beside::Postfix) + ".data";
       if (first.allocation && first.allocation->destination)
         draft.replace(withoutCasts(first.allocation->destination), "&" + data);
       else
-        draft.replace((*first.node)[0], data);
+        draft.replace(first.node->lhs(), data);
     }
     for (const Operation &operation : family.reading.operations) {
       if (operation.is(Op::Holder))
@@ -145,10 +147,21 @@ public:
       return;
     for (const ElementAccess &access : family.usage().accesses)
       if (runsOnDevice(access.node->function) && canBeIndexed(access))
-        draft.replace(access.node, index(access.place));
+        draft.replace(access.node, flatIndex(access.place, family.layout));
   }
 
 private:
+  std::string noteOn(const Decl *slot) const {
+    if (!family.layout.innermost || depthOf(slot->type) < rank ||
+        slot->kind == Decl::Kind::Parameter || slot->kind == Decl::Kind::Function)
+      return "";
+    const unsigned dimension = *family.layout.innermost;
+    const std::array ordinals{"the first", "the second", "the third"};
+    return "// Stored transposed: " +
+           std::string(dimension < ordinals.size() ? ordinals[dimension] : "an outer") +
+           " subscript runs fastest in memory.";
+  }
+
   std::string unusedName(const std::string &stem, const SourceFile *file) {
     std::string name = stem;
     for (int serial = 2;
@@ -208,55 +221,16 @@ private:
       isSized |= isOurs;
       measuresOthers |= !isOurs && node->is(Kind::SizeOf) && node->parent->is(Operator::Add);
       if (isOurs && node->is(Kind::New))
-        draft.replace(node, "new " + spelled(node->operandType) + "[" + (*node)[0] + "]" +
-                                ((*node)[1]->is(Kind::Empty) ? "" : "()"));
+        draft.replace(node, "new " + spelled(node->operandType) + "[" + node->children.front() +
+                                "]" + (node->children[1]->is(Kind::Empty) ? "" : "()"));
       else if (isOurs && node->children.empty())
         draft.replace(node, call("sizeof", {spelled(node->operandType)}));
       else if (node->is(Kind::Cast) && isTable(node) && depthOf(node) > rank)
-        draft.replace(node, "(" + spelled(node->type) + ")" + operand((*node)[0], Beside::Product));
+        draft.replace(node,
+                      "(" + spelled(node->type) + ")" + operand(node->operand(), Beside::Product));
     });
     if (!isSized || measuresOthers)
       draft.patch.fail({&family, {Reason::SizeOfTable, operation.node->location}});
-  }
-
-  static bool canBeIndexed(const ElementAccess &access) {
-    const Place &place = access.place;
-    const Node *node = access.node;
-    for (const Node *subscript : llvm::reverse(place.subscripts)) {
-      if (!node->is(Kind::Subscript) || node->inMacro || !node->range || !subscript ||
-          !subscript->range || !isPure(subscript) || !node->range.text().ends_with(']'))
-        return false;
-      node = (*node)[0];
-    }
-    // A template's text must hold for the other types that it is used with.
-    const Decl *root = rootOf(place.base);
-    const bool isGeneric = root && root->isInstantiation && !root->declarators.empty() &&
-                           root->declarators[0].baseKind != Declarator::Base::Spelled &&
-                           root->declarators[0].base != elementOf(place.base->type);
-    return node == place.base && !isGeneric && !findIn(node, [](const Node *part) {
-             return !part->is(Kind::Ref) && !part->is(Kind::Member) && !part->is(Kind::This) &&
-                    !part->isImplicit && !part->is(Operator::Dereference);
-           });
-  }
-
-  Code index(const Place &place) const {
-    std::vector<const Node *> stored = place.subscripts;
-    if (family.layout.innermost)
-      std::rotate(stored.begin() + *family.layout.innermost,
-                  stored.begin() + *family.layout.innermost + 1, stored.end());
-    const Code array = operand(place.base, Beside::Postfix);
-    Code text = array + ".data[";
-    for (const auto [position, subscript] : llvm::enumerate(llvm::drop_end(stored))) {
-      const std::size_t below = stored.size() - position - 1;
-      const std::string stride = below == 1   ? "pitch"
-                                 : below == 2 ? "slice"
-                                              : "outer[" + std::to_string(position) + "]";
-      text += operand(subscript, Beside::Product) + " * " + array + "." + stride + " + ";
-    }
-    return text +
-           operand(stored.back(),
-                   stored.back()->is(Operator::Negate) ? Beside::Postfix : Beside::Sum) +
-           "]";
   }
 
   Draft &draft;
@@ -274,6 +248,7 @@ void draftViews(Draft &draft, const FamilyPlan &family, bool keepSubscripts,
   writer.declare();
   writer.adaptUses();
   writer.mergeStagingTables();
+  dropDeadInitializers(draft, family);
   writer.giveHostItsOwnVariables();
   writer.copyForHostSweeps();
   if (!keepSubscripts)

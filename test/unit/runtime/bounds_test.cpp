@@ -28,6 +28,9 @@ TEST(BoundsDeathTest, IndexExpressions) {
   EXPECT_DEATH(a.data[2 * a.slice + 0 * a.pitch + 0] = 1, "index 2 is outside extent 2");
   EXPECT_DEATH(a.data[0 * a.slice + 3U * a.pitch + 0] = 1, "index 3 is outside extent 3");
   EXPECT_DEATH(a.data[0 * a.slice + 0 * a.pitch + 4L] = 1, "index 4 is outside extent 4");
+  EXPECT_DEATH(a.data[1 * a.pitch + 3 + 1] = 1, "index 4 is outside extent 4");
+  EXPECT_EQ(&a.data[a.slice + 2 * a.pitch + 4 - 1], &a[1][2][3]);
+  EXPECT_EQ(&a.data[2 * a.pitch + 4 - 1], &a[0][2][3]);
 }
 
 TEST(BoundsDeathTest, Transposed) {

@@ -38,12 +38,6 @@ Code Code::reindented(const Range &source, std::string from, std::string to) {
   return result;
 }
 
-Code Code::softBreak() {
-  Code result;
-  result.pieces.push_back({.kind = Piece::Kind::SoftBreak});
-  return result;
-}
-
 Code Code::unspellable(plan::Reason reason, const Range &where) {
   Code result;
   result.pieces.push_back({.kind = Piece::Kind::Unspellable, .range = where, .reason = reason});
@@ -60,12 +54,17 @@ Code operator+(Code left, const Code &right) { return left += right; }
 Code call(const Code &function, const std::vector<Code> &arguments) {
   Code result = function + "(";
   for (const Code &argument : arguments)
-    result += &argument == &arguments.front() ? argument : "," + Code::softBreak() + argument;
+    result += &argument == &arguments.front() ? argument : ", " + argument;
   return result + ")";
 }
 
 Code runtime(const std::string &function, const std::vector<Code> &arguments) {
   return call("flatten_rt::" + function, arguments);
+}
+
+bool isDigit(const Node *node, char digit) {
+  return node->is(Kind::Literal) && !node->inMacro && node->range &&
+         node->range.text() == std::string_view(&digit, 1);
 }
 
 Code operand(const Node *node, Beside context) {

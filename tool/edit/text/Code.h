@@ -14,8 +14,7 @@ public:
   struct Piece {
     enum class Kind : std::uint8_t {
       Text,
-      Source,    ///< With the edits inside it applied.
-      SoftBreak, ///< A space, or a new line if the line grows too long.
+      Source, ///< With the edits inside it applied.
       Unspellable,
     };
     Kind kind = Kind::Text;
@@ -40,7 +39,6 @@ public:
   // NOLINTEND(*-explicit-constructor)
   static Code name(const Decl *variable);
   static Code reindented(const Range &source, std::string from, std::string to);
-  static Code softBreak();
   /// Fails the rewrite of its family, but only if it ends up in the output.
   static Code unspellable(plan::Reason reason, const Range &where);
 
@@ -55,6 +53,9 @@ Code operator+(Code left, const Code &right);
 Code call(const Code &function, const std::vector<Code> &arguments);
 /// A call of a function of the runtime.
 Code runtime(const std::string &function, const std::vector<Code> &arguments);
+
+/// Written as that one digit, where a macro or a named constant may be another in the next build.
+bool isDigit(const Node *node, char digit);
 
 /// The node, in parentheses if it binds less tightly than the operator that it is to stand beside.
 enum class Beside : std::uint8_t { Sum, Product, Postfix };

@@ -104,7 +104,7 @@ std::string indentOf(const Range &range) {
 std::string indentStepAt(const Node *node) {
   const Node *body = node->function->body;
   const std::string outer = indentOf(body->location);
-  const std::string inner = indentOf((*body)[0]->location);
+  const std::string inner = indentOf(body->children.front()->location);
   return inner.size() > outer.size() ? inner.substr(outer.size()) : "    ";
 }
 

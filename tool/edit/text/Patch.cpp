@@ -77,9 +77,6 @@ private:
       if (piece.kind == Kind::Text) {
         append(piece.text);
         result.named.insert(piece.names);
-      } else if (piece.kind == Kind::SoftBreak) {
-        out.softBreaks.push_back(out.text.size());
-        append(" ");
       } else if (piece.kind == Kind::Unspellable) {
         result.problems.push_back({owner, {piece.reason, piece.range}});
       } else if (piece.oldIndent == piece.text) {

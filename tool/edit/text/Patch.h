@@ -30,7 +30,6 @@ struct ByPosition {
 
 struct RenderedFile {
   std::string text;
-  std::vector<std::size_t> softBreaks;
   std::vector<std::pair<std::size_t, std::size_t>> changes; ///< Offset and length in `text`.
 };
 

@@ -9,53 +9,9 @@
 namespace flatten::edit {
 namespace {
 
-std::size_t columnLimitOf(const SourceFile &file) {
-  constexpr std::size_t narrow = 80;
-  constexpr std::size_t wide = 100;
-  std::size_t longest = 0;
-  for (const llvm::StringRef line : llvm::split(file.text, '\n'))
-    longest = std::max(longest, line.rtrim().size());
-  return longest <= narrow ? narrow : wide;
-}
-
-/// Under the first argument of the call that is open at the end of the text.
-std::string continuationFor(llvm::StringRef statement, std::size_t limit) {
-  std::size_t open = statement.size();
-  for (int depth = 0; open > 0 && depth >= 0;) {
-    --open;
-    depth += static_cast<int>(statement[open] == ')') - static_cast<int>(statement[open] == '(');
-  }
-  const llvm::StringRef line =
-      statement.take_front(open + 1).substr(statement.rfind('\n', open) + 1);
-  const llvm::StringRef indent = line.take_while(llvm::isSpace);
-  constexpr std::size_t hanging = 4;
-  const bool isTooDeep = line.size() > limit * 3 / 5;
-  return indent.str() + std::string(isTooDeep ? hanging : line.size() - indent.size(), ' ');
-}
-
-std::string wrapped(const SourceFile &file, const RenderedFile &rendered) {
-  const std::size_t limit = columnLimitOf(file);
-  const llvm::StringRef text = rendered.text;
-  std::string result;
-  std::size_t copied = 0;
-  for (const auto [index, position] : llvm::enumerate(rendered.softBreaks)) {
-    result += text.slice(copied, position);
-    copied = position;
-    std::size_t next = std::min(text.find_first_of("\r\n", position), text.size());
-    // An argument is kept whole, so the next chance is the next break outside its parentheses.
-    for (const std::size_t later : llvm::drop_begin(rendered.softBreaks, index + 1)) {
-      const llvm::StringRef argument = text.slice(position, later);
-      if (later >= next || argument.count('(') <= argument.count(')')) {
-        next = std::min(next, later);
-        break;
-      }
-    }
-    if (result.size() - (result.rfind('\n') + 1) + next - position > limit) {
-      result += newlineOf(&file) + continuationFor(result, limit);
-      ++copied;
-    }
-  }
-  return result + text.drop_front(copied).str();
+std::optional<clang::format::FormatStyle> ownStyleOf(const SourceFile &file) {
+  auto style = llvm::expectedToOptional(clang::format::getStyle("file", file.path, "none"));
+  return style && style->DisableFormat ? std::nullopt : style;
 }
 
 /// Whether the line, and perhaps the next, must stay ahead of every include.
@@ -100,13 +56,15 @@ std::string headerFor(llvm::StringRef text) {
 
 } // namespace
 
+std::optional<std::size_t> columnLimitOf(const SourceFile &file) {
+  const auto style = ownStyleOf(file);
+  return style ? std::optional<std::size_t>(style->ColumnLimit) : std::nullopt;
+}
+
 std::string styled(const SourceFile &file, const RenderedFile &rendered) {
-  llvm::Expected<clang::format::FormatStyle> style =
-      clang::format::getStyle("file", file.path, "none");
-  if (!style || style->DisableFormat) {
-    llvm::consumeError(style.takeError());
-    return wrapped(file, rendered);
-  }
+  const auto style = ownStyleOf(file);
+  if (!style)
+    return rendered.text;
   std::vector<clang::tooling::Range> changes;
   changes.reserve(rendered.changes.size());
   for (const auto &[offset, length] : rendered.changes)

@@ -64,17 +64,24 @@ bool mayBeWritten(const Decl *parameter, const FamilyPlan &family, const KernelS
 bool hasLoadAfterStore(const KernelSurvey &kernel, const Context &context) {
   std::vector<const Node *> loads;
   std::vector<const Node *> stores;
+  std::set<const Decl *> roots;
   for (const Decl *function : kernel.functions)
     walk(function->body, [&](const Node *node) {
       if ((!node->is(Kind::Subscript) && !node->is(Operator::Dereference)) || depthOf(node) > 0 ||
           isArray((*node)[0]->type))
         return;
+      roots.insert(rootOf(node));
       const Node *selection = selectionOf(node);
       if (accessOf(selection) != Access::Assign)
         loads.push_back(node);
       if (accessOf(selection) != Access::Read)
         stores.push_back(selection->parent);
     });
+  // `a[i][j] += a[i - 1][j];` has no second array to be told from.
+  const Decl *first = loads.empty() ? nullptr : rootOf(loads.front());
+  if (first && first->kind == Decl::Kind::Parameter && first->function->isKernel &&
+      roots.size() == 1)
+    return false;
   return llvm::any_of(stores, [&](const Node *store) {
     return !store->function || !store->function->isKernel ||
            llvm::any_of(loads, [&](const Node *load) {

@@ -35,17 +35,25 @@ struct Bounds {
   }
 };
 
-/// A sum of `i * stride` terms that still waits for its innermost subscript.
+/// A sum of `i * stride` terms and of those of the innermost subscript, which is checked once
+/// whole.
 struct CheckedOffset {
   std::ptrdiff_t elements;
   Bounds columns;
+  std::ptrdiff_t column = 0;
+  bool has_column = false;
 
-  FLATTEN_ANYWHERE constexpr operator std::ptrdiff_t() const { return elements; }
+  FLATTEN_ANYWHERE constexpr operator std::ptrdiff_t() const {
+    return elements + (has_column ? columns.check(column) : 0);
+  }
   FLATTEN_ANYWHERE constexpr CheckedOffset operator+(CheckedOffset other) const {
     return {elements + other.elements, columns};
   }
-  template <class Index> FLATTEN_ANYWHERE constexpr std::ptrdiff_t operator+(Index index) const {
-    return elements + columns.check(static_cast<std::ptrdiff_t>(index));
+  template <class Index> FLATTEN_ANYWHERE constexpr CheckedOffset operator+(Index index) const {
+    return {elements, columns, column + static_cast<std::ptrdiff_t>(index), true};
+  }
+  template <class Index> FLATTEN_ANYWHERE constexpr CheckedOffset operator-(Index index) const {
+    return {elements, columns, column - static_cast<std::ptrdiff_t>(index), true};
   }
 };
 

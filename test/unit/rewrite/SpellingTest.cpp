@@ -1,0 +1,88 @@
+#include "Harness.h"
+
+#include <llvm/ADT/StringRef.h>
+
+namespace flatten::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+/// What becomes of an element of `a` in a kernel.
+std::string indexOf(const std::string &element) {
+  const std::string text =
+      rewriteMain(deepCopy + "use<<<1, 1>>>(d, 1, 1, 1);",
+                  "#define HALO 0\nconst int one = 1;\n"
+                  "__global__ void use(float **a, int i, int j, unsigned u) { /**/" +
+                      element + " = 1; }")
+          .text;
+  return llvm::StringRef(text).split("/**/").second.split(" = 1;").first.str();
+}
+
+TEST(Indices, LoseTermsThatChangeNothing) {
+  EXPECT_EQ(indexOf("a[0][0]"), "a.data[0]");
+  EXPECT_EQ(indexOf("a[0][j + 1]"), "a.data[j + 1]");
+  EXPECT_EQ(indexOf("a[i][0]"), "a.data[i * a.pitch]");
+  EXPECT_EQ(indexOf("a[1][j]"), "a.data[a.pitch + j]");
+  EXPECT_EQ(indexOf("a[i + 1][-1]"), "a.data[(i + 1) * a.pitch - 1]");
+  EXPECT_EQ(indexOf("a[2 * i][j - i + 1]"), "a.data[2 * i * a.pitch + j - i + 1]");
+}
+
+TEST(Indices, KeepNamesAndRanges) {
+  EXPECT_EQ(indexOf("a[one][HALO]"), "a.data[one * a.pitch + HALO]");
+  EXPECT_EQ(indexOf("a[i][u + 1]"), "a.data[i * a.pitch + (u + 1)]");
+  EXPECT_EQ(indexOf("a[i][u + 1 + sizeof(int)]"), "a.data[i * a.pitch + (u + 1 + sizeof(int))]");
+  EXPECT_EQ(indexOf("a[i][-u]"), "a.data[i * a.pitch + (-u)]");
+  EXPECT_EQ(indexOf("a[i][j << 1]"), "a.data[i * a.pitch + (j << 1)]");
+}
+
+TEST(Indices, HoldForEveryInstantiation) {
+  const Rewritten result =
+      rewriteMain(deepCopy + "use<<<1, 1>>>(d, 1); use<<<1, 1>>>(d, 1U);",
+                  "template <class I> __global__ void use(float **a, I j) { a[j][j + 1] = 1; }");
+  EXPECT_THAT(result.text, HasSubstr("a.data[j * a.pitch + (j + 1)]"));
+}
+
+TEST(Extents, LoseAStepBackAndForth) {
+  EXPECT_THAT(
+      withRows("for (int i = 0; i <= n - 1; i++) cudaMallocManaged(&a[i], m * sizeof(float));")
+          .text,
+      HasSubstr("(&a, n, m)"));
+}
+
+TEST(Views, StartAsNullOnlyIfThatCanBeRead) {
+  const std::string launch = "touch<<<n, m>>>(d);";
+  EXPECT_THAT(rewriteMain(deepCopy + launch).text, Not(HasSubstr("nullptr")));
+  EXPECT_THAT(rewriteMain(R"(
+    float **t = (float **)calloc(n, sizeof(float *)), **d;
+    if (argc > 1) goto done;
+    for (int i = 0; i < n; i++) cudaMalloc(&t[i], m * sizeof(float));
+    cudaMalloc(&d, n * sizeof(float *));
+    cudaMemcpy(d, t, n * sizeof(float *), cudaMemcpyHostToDevice);
+    touch<<<n, m>>>(d);
+    done: for (int i = 0; i < n; i++) cudaFree(t[i]);)")
+                  .text,
+              HasSubstr("= nullptr"));
+}
+
+TEST(Views, SayOnceThatTheyAreTransposed) {
+  const std::string text =
+      rewriteMain(deepCopy + "float **same = d;\nfor (;;) across<<<m, n>>>(same);",
+                  "__global__ void across(float **a) { a[threadIdx.x][blockIdx.x] = 1; }")
+          .text;
+  EXPECT_THAT(text, HasSubstr("// Stored transposed: the first subscript runs fastest in memory.\n"
+                              "  flatten_rt::Transposed<float, 2, 0> d;"));
+  EXPECT_EQ(llvm::StringRef(text).count("Stored transposed"), 1U);
+}
+
+TEST(Hints, PromiseNothingOfAKernelsOnlyArray) {
+  EXPECT_THAT(
+      rewriteMain(deepCopy + "scan<<<1, m>>>(d);",
+                  "__global__ void scan(float **a) {\n"
+                  "  for (int i = 1; i < 9; i++) a[i][threadIdx.x] += a[i - 1][threadIdx.x]; }")
+          .text,
+      AllOf(HasSubstr("Pitched"), Not(HasSubstr("FLATTEN_RESTRICT"))));
+}
+
+} // namespace
+} // namespace flatten::test
