@@ -9,7 +9,7 @@ find_dependency(Threads)
 
 get_filename_component(_flatten_prefix "${CMAKE_CURRENT_LIST_DIR}/../../.." ABSOLUTE)
 if(NOT TARGET Flatten::flatten)
-  add_library(Flatten::flatten STATIC IMPORTED)
+  add_library(Flatten::flatten STATIC IMPORTED GLOBAL)
   set_target_properties(Flatten::flatten PROPERTIES
     IMPORTED_LOCATION "${_flatten_prefix}/lib/libflatten.a"
     INTERFACE_INCLUDE_DIRECTORIES "${_flatten_prefix}/include;${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES}"
@@ -17,7 +17,7 @@ if(NOT TARGET Flatten::flatten)
 endif()
 # An installation of the runtime alone has no tool.
 if(NOT TARGET Flatten::rewrite AND EXISTS "${_flatten_prefix}/bin/flatten-rewrite")
-  add_executable(Flatten::rewrite IMPORTED)
+  add_executable(Flatten::rewrite IMPORTED GLOBAL)
   set_target_properties(Flatten::rewrite PROPERTIES
     IMPORTED_LOCATION "${_flatten_prefix}/bin/flatten-rewrite")
 endif()

@@ -10,8 +10,8 @@ endif()
 
 write_basic_package_version_file(FlattenConfigVersion.cmake COMPATIBILITY SameMinorVersion)
 install(FILES
-  cmake/FlattenConfig.cmake cmake/FlattenFinish.cmake cmake/FlattenRewrite.cmake
-  ${PROJECT_BINARY_DIR}/FlattenConfigVersion.cmake
+  cmake/FlattenConfig.cmake cmake/FlattenFindCuda.cmake cmake/FlattenFinish.cmake
+  cmake/FlattenRewrite.cmake ${PROJECT_BINARY_DIR}/FlattenConfigVersion.cmake
   DESTINATION ${config_dir})
 
 configure_file(cmake/flatten.pc.in flatten.pc @ONLY)

@@ -1,6 +1,7 @@
 flatten_stage(flatten_driver
-  Diff.cpp FileSet.cpp Includers.cpp Inputs.cpp LineDirectives.cpp LineWidths.cpp Nvcc.cpp
-  Options.cpp Output.cpp Printer.cpp Process.cpp Programs.cpp Ptxas.cpp Report.cpp Run.cpp
+  Diff.cpp FileSet.cpp Includers.cpp Inputs.cpp Launcher.cpp
+  LineDirectives.cpp LineWidths.cpp Nvcc.cpp
+  Options.cpp Output.cpp Printer.cpp Process.cpp Programs.cpp Ptxas.cpp Report.cpp Run.cpp Wrappers.cpp
   compare/Compare.cpp compare/Differences.cpp compare/RunFolder.cpp compare/Trial.cpp)
 target_link_libraries(flatten_driver PUBLIC flatten_check flatten_frontend flatten_rewrite
   PRIVATE clang-cpp)

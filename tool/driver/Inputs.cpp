@@ -1,5 +1,6 @@
 #include "driver/Inputs.h"
 
+#include "driver/Wrappers.h"
 #include "frontend/Database.h"
 #include "frontend/Paths.h"
 
@@ -39,7 +40,7 @@ std::vector<Unit> unitsFromFiles(const Options &options) {
 
 llvm::Expected<std::vector<Unit>> unitsFromDatabase(const Options &options,
                                                     const std::string &database) {
-  auto units = readDatabase(database);
+  auto units = readDatabase(database, options.targets);
   if (!units)
     return units;
   std::set<std::string> wanted;
@@ -54,7 +55,8 @@ llvm::Expected<std::vector<Unit>> unitsFromDatabase(const Options &options,
   if (!wanted.empty())
     return llvm::createStringError("'" + displayPath(*wanted.begin()) + "' is not in " + database);
   if (units->empty())
-    return llvm::createStringError(database + " names no C, C++ or CUDA file");
+    return llvm::createStringError(database + " names no C, C++ or CUDA file" +
+                                   (options.targets.empty() ? "" : " of that target"));
   return units;
 }
 
@@ -96,6 +98,12 @@ llvm::Expected<Inputs> findInputs(const Options &options) {
   for (const Unit &unit : inputs.units)
     if (llvm::Error error = checkReadable(resolve(unit.directory, unit.path)))
       return error;
+  addFlagsOfWrappers(inputs.units);
+  const auto byNvcc = llvm::find_if(inputs.units, [](const Unit &unit) {
+    return unit.hasCommaLists && llvm::sys::path::is_absolute(unit.compiler);
+  });
+  if (byNvcc != inputs.units.end())
+    inputs.nvcc = byNvcc->compiler;
 
   if (!options.root.empty() && !fs::is_directory(options.root))
     return llvm::createStringError("the root '" + options.root + "' is not a directory");

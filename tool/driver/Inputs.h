@@ -12,6 +12,8 @@ struct Inputs {
   std::string root;
   /// The compilation database, if there is one.
   std::string database;
+  /// The compiler that the database names by its path, if any.
+  std::string nvcc;
 };
 
 llvm::Expected<Inputs> findInputs(const Options &options);

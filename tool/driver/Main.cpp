@@ -1,3 +1,4 @@
+#include "driver/Launcher.h"
 #include "driver/Run.h"
 #include "frontend/Frontend.h"
 
@@ -11,6 +12,9 @@ namespace flatten {
 namespace {
 
 llvm::Expected<ExitStatus> runCommand(const std::vector<std::string> &words, const char *name) {
+  if (llvm::StringRef mirror = words.empty() ? llvm::StringRef() : words.front();
+      mirror.consume_front("--compile-from="))
+    return compileFrom(mirror.str(), llvm::ArrayRef(words).drop_front());
   auto options = parseOptions(words);
   if (!options)
     return options.takeError();

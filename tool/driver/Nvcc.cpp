@@ -54,13 +54,20 @@ std::string SourceCopy::pathOf(const std::string &path) const {
 }
 
 std::vector<std::string> SourceCopy::includeFlags(const Unit &unit, const ClangFlags &flags) const {
+  const auto forHost = [&](const std::string &flag) {
+    return unit.hasCommaLists ? "-Xcompiler=\"" + flag + '"' : flag;
+  };
   std::vector<std::string> result;
   for (llvm::StringRef flag : flags.flags)
-    if (flag.consume_front("-I") || flag.consume_front("-iquote"))
+    if (flag.consume_front("-I"))
       result.push_back("-I" + pathOf(flag.str()));
+    else if (flag.consume_front("-iquote"))
+      result.push_back(forHost("-iquote" + pathOf(flag.str())));
+    else if (flag.consume_front("-isystem") && pathOf(flag.str()) != flag)
+      result.insert(result.end(), {"-isystem", pathOf(flag.str())});
   // For what only an inactive branch includes, which has no copy.
   const std::string path = resolve(unit.directory, unit.path);
-  result.push_back("-Xcompiler=\"-idirafter" + llvm::sys::path::parent_path(path).str() + "\"");
+  result.push_back(forHost("-idirafter" + llvm::sys::path::parent_path(path).str()));
   return result;
 }
 

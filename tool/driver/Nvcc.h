@@ -12,6 +12,7 @@ std::optional<std::string> findNvcc(const Toolchain &toolchain);
 /// answer for the originals in `__FILE__`, `__LINE__` and errors.
 class SourceCopy {
 public:
+  explicit SourceCopy(std::string folder) : folder(std::move(folder)) {}
   static llvm::Expected<SourceCopy> write(std::string folder, const Frontend &frontend,
                                           const NewTexts &texts);
 
@@ -22,8 +23,6 @@ public:
   std::vector<std::string> includeFlags(const Unit &unit, const ClangFlags &flags) const;
 
 private:
-  explicit SourceCopy(std::string folder) : folder(std::move(folder)) {}
-
   std::string folder;
 };
 

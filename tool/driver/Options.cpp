@@ -32,6 +32,8 @@ enum LongOption : int { // NOLINT(performance-enum-size)
   ExportFixes,
   Depfile,
   LineDirectives,
+  Target,
+  FullPaths,
 };
 
 // The leading `-` hands over file names in order, and the `:` silences getopt's own messages.
@@ -60,6 +62,8 @@ constexpr option longOptions[] = {
     {"export-fixes", required_argument, nullptr, ExportFixes},
     {"depfile", required_argument, nullptr, Depfile},
     {"line-directives", no_argument, nullptr, LineDirectives},
+    {"target", required_argument, nullptr, Target},
+    {"full-paths", no_argument, nullptr, FullPaths},
     {},
 };
 
@@ -159,6 +163,12 @@ llvm::Error apply(Options &options, int code, llvm::StringRef value) {
   case LineDirectives:
     options.lineDirectives = true;
     break;
+  case Target:
+    options.targets.push_back(value.str());
+    break;
+  case FullPaths:
+    options.fullPaths = true;
+    break;
   case 'q':
     options.quiet = true;
     break;
@@ -173,6 +183,10 @@ llvm::Error checkCombination(const Options &options) {
     return usageError("no input files");
   if (!options.depfile.empty() && options.mode != Mode::Mirror)
     return usageError("--depfile needs -o, whose files it describes");
+  if (options.fullPaths && options.mode != Mode::Mirror)
+    return usageError("--full-paths needs -o");
+  if (!options.targets.empty() && options.database.empty())
+    return usageError("--target needs -p");
   if (!options.report.empty() && options.mode == Mode::Check)
     return usageError("--report describes a rewrite, and --check makes none");
   if ((!options.sarif.empty() || !options.fixes.empty()) && options.mode != Mode::Check)
@@ -250,6 +264,7 @@ Output (without one of the first five, the rewritten file goes to stdout):
   --sarif=FILE        with --check: write the faults as SARIF, for code scanning
   --export-fixes=FILE with --check: write the suggested fixes for clang-apply-replacements
   --line-directives   add #line, so that errors and debuggers point at the originals
+  --full-paths        with -o: copy all that was read, each file to DIR/its/absolute/path
   --depfile=FILE      with -o: write what the mirror depends on, for Make or Ninja
   -q, --quiet         print only warnings and errors
 
@@ -260,6 +275,7 @@ Rewriting:
 
 Input:
   -p DIR              take files and flags from DIR/compile_commands.json
+  --target=NAME       with -p: only the files of this CMake target; may be repeated
   -I DIR, -D NAME     as for the compiler; all its other flags go after --
   --root=DIR          edit only files under DIR (default: the working directory
                       if it holds the inputs, else the deepest one that does)

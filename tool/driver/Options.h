@@ -27,6 +27,7 @@ struct Options {
   RewriteOptions rewrite;
 
   std::string database;
+  std::vector<std::string> targets;
   std::string root;
   std::string cudaPath;
   std::string cacheDirectory;
@@ -38,6 +39,7 @@ struct Options {
   std::string sarif;
   std::string fixes;
   std::string depfile;
+  bool fullPaths = false;
   bool lineDirectives = false;
   bool quiet = false;
 

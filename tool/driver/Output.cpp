@@ -105,6 +105,20 @@ std::string depfileOf(llvm::ArrayRef<std::string> copies, const Inputs &inputs,
   return rule + "\n" + emptyRules;
 }
 
+/// `#include "/absolute/path"`, as CMake writes for a precompiled header, would find the original.
+std::string withCopiesIncluded(llvm::StringRef text, const Options &options,
+                               const std::map<std::string, const Source *> &copies) {
+  const std::string folder = llvm::StringRef(options.mirrorDirectory).rtrim('/').str();
+  std::vector<std::string> lines;
+  for (const llvm::StringRef line : llvm::split(text, '\n')) {
+    const auto [directive, rest] = line.split('"');
+    const bool isCopied = directive.ltrim("# \t").rtrim() == "include" && rest.starts_with('/') &&
+                          copies.contains(folder + resolve("", rest.split('"').first));
+    lines.push_back(isCopied ? (directive + "\"" + resolve("", folder) + rest).str() : line.str());
+  }
+  return llvm::join(lines, "\n");
+}
+
 llvm::Error mirror(const Options &options, const Inputs &inputs, const Sources &sources,
                    FileSet &files) {
   std::vector<std::string> inputCopies;
@@ -112,7 +126,7 @@ llvm::Error mirror(const Options &options, const Inputs &inputs, const Sources &
   for (const auto &[path, source] : sources) {
     const std::size_t countBefore = copies.size();
     for (const std::string &name : source.names) {
-      const auto relative = relativeTo(inputs.root, name);
+      const auto relative = relativeTo(options.fullPaths ? "/" : inputs.root, name);
       if (!relative)
         continue;
       const std::string copy =
@@ -137,7 +151,7 @@ llvm::Error mirror(const Options &options, const Inputs &inputs, const Sources &
     auto text = copyOf(*source, options);
     if (!text)
       return text.takeError();
-    files.generate(copy, std::move(*text));
+    files.generate(copy, options.fullPaths ? withCopiesIncluded(*text, options, copies) : *text);
   }
   if (!options.depfile.empty())
     files.generate(options.depfile, depfileOf(inputCopies, inputs, sources));

@@ -141,6 +141,7 @@ RewriteResult rewritePrograms(std::vector<ParsedProgram> &programs, const Rewrit
         if (contested.contains(file->path)) {
           isAffected = true;
           file->isEditable = false;
+          file->isContested = true;
           all.diagnostics.push_back(
               {.name = "shared-file",
                .where = {file.get(), 0, 0},

@@ -50,7 +50,8 @@ std::string cacheDirectoryOf(const Options &options) {
 llvm::Expected<FrontendOptions> frontendOptionsOf(const Options &options, const Inputs &inputs,
                                                   llvm::StringRef executable) {
   auto toolchain = findToolchain(
-      options.cudaPath, realPath(resolve(llvm::sys::path::parent_path(executable), "../include")));
+      options.cudaPath, realPath(resolve(llvm::sys::path::parent_path(executable), "../include")),
+      inputs.nvcc);
   if (!toolchain)
     return toolchain.takeError();
   return FrontendOptions{.toolchain = *toolchain,

@@ -46,9 +46,10 @@ struct SourceFile {
   std::vector<Token> tokens;
   /// Conditional branches that some includer skipped, without `#if 0` and include guards.
   std::vector<Range> inactive;
-  bool isInput = false;    ///< Compiled itself, not only included.
-  bool isEditable = false; ///< Lies under the project's root.
-  bool seenAsC = false;    ///< Some C translation unit reads it.
+  bool isInput = false;     ///< Compiled itself, not only included.
+  bool isEditable = false;  ///< Lies under the project's root.
+  bool isContested = false; ///< Not editable, as the programs that share it need different texts.
+  bool seenAsC = false;     ///< Some C translation unit reads it.
 };
 
 /// The new text of each file that changes.

@@ -78,6 +78,8 @@ constexpr std::pair<StringRef, StringRef> switches[] = {
     {"-device-debug", "-D__CUDACC_DEBUG__"},
     // The pragmas stay unparsed, so that the code under them is plain statements.
     {"-fopenmp", "-D_OPENMP=201511"},
+    {"-qopenmp", "-D_OPENMP=201511"},
+    {"-fiopenmp", "-D_OPENMP=201511"},
     {"-pthread", "-pthread"},
     {"-ansi", "-ansi"},
     {"-fsigned-char", "-fsigned-char"},

@@ -116,8 +116,10 @@ Frontend::reparse(const Program &parsed,
   std::optional<Program> result = llvm::expectedToOptional(revised.parse());
   if (!result || result->files.size() != parsed.files.size())
     return std::nullopt;
-  for (const auto &[file, before] : llvm::zip(result->files, parsed.files))
+  for (const auto &[file, before] : llvm::zip(result->files, parsed.files)) {
     file->isEditable = before->isEditable;
+    file->isContested = before->isContested;
+  }
   return result;
 }
 

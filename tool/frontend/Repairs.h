@@ -12,6 +12,7 @@ namespace flatten {
 /// - `int a[n] = {0}` loses its initializer if `n` is a variable. Only Clang can tell that, so the
 ///   offsets of such bounds come from the errors of a first attempt.
 /// - `#pragma unroll` becomes an unknown pragma, since nvcc lets it stand anywhere.
+/// - CMake's list of precompiled headers is no system header, since they may be the user's own.
 /// Gives nothing if there is nothing to repair.
 std::optional<std::string> repairForClang(std::string_view text,
                                           const std::set<unsigned> &variableBounds = {});

@@ -17,8 +17,10 @@ std::string toolkitOf(llvm::StringRef nvcc) {
   return llvm::sys::path::parent_path(llvm::sys::path::parent_path(nvcc)).str();
 }
 
-std::vector<std::string> likelyToolkits() {
+std::vector<std::string> likelyToolkits(llvm::StringRef buildsNvcc) {
   std::vector<std::string> toolkits;
+  if (!buildsNvcc.empty())
+    toolkits = {toolkitOf(realPath(buildsNvcc)), toolkitOf(buildsNvcc)};
   for (const char *variable : {"CUDA_PATH", "CUDA_HOME"})
     if (const auto value = llvm::sys::Process::GetEnv(variable))
       toolkits.push_back(*value);
@@ -54,12 +56,13 @@ unsigned versionOf(const std::string &includeDirectory) {
 
 } // namespace
 
-llvm::Expected<Toolchain> findToolchain(llvm::StringRef cudaPath, llvm::StringRef runtimeInclude) {
+llvm::Expected<Toolchain> findToolchain(llvm::StringRef cudaPath, llvm::StringRef runtimeInclude,
+                                        llvm::StringRef buildsNvcc) {
   if (!llvm::sys::fs::exists(FLATTEN_CLANG_RESOURCES "/include/stddef.h"))
     return llvm::createStringError("Clang's own headers are missing from " FLATTEN_CLANG_RESOURCES
                                    "; on Debian they are in libclang-common-22-dev");
   for (const std::string &toolkit :
-       cudaPath.empty() ? likelyToolkits() : std::vector{cudaPath.str()})
+       cudaPath.empty() ? likelyToolkits(buildsNvcc) : std::vector{cudaPath.str()})
     if (const auto include = includeDirectoryOf(toolkit))
       return Toolchain{FLATTEN_CLANG_RESOURCES, *include, runtimeInclude.str(),
                        versionOf(*include)};

@@ -15,6 +15,7 @@ struct Unit {
   std::vector<std::string> flags; ///< For nvcc, Clang or GCC.
   bool hasCommaLists = true;      ///< As for nvcc: `-DA,B` defines two macros.
   std::string target;             ///< The executable or library that it is built for, if known.
+  std::string compiler;           ///< As its command names it, if there is one.
 };
 
 /// What is known of a unit once it has been read.

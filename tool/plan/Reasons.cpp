@@ -22,6 +22,9 @@ Explanation explain(Reason reason) {
   case Reason::OutsideProject:
     return {"outside-project", "a file outside the project's root would have to change",
             "pass a --root that holds the file"};
+  case Reason::SharedFile:
+    return {"shared-file", "another program shares a file with it, and needs a different rewrite",
+            "rewrite each program on its own, into a mirror (-o) or as a build step"};
   case Reason::InactiveCode:
     return {"inactive-code", "it is used in code that this build does not compile",
             "use only full subscripts there, or delete that code"};

@@ -15,6 +15,7 @@ enum class Reason : std::uint8_t {
   CalledIndirectly,
   InCFile,
   OutsideProject,
+  SharedFile,
   InactiveCode,
   InMacro,
   UnusualDeclaration,

@@ -108,7 +108,8 @@ bool Rendering::keeps(const Node *reference) const {
 
 void Patch::add(const Range &range, Edit edit) {
   if (!range.file->isEditable)
-    return fail({edit.owner, {Reason::OutsideProject, range}});
+    return fail({edit.owner,
+                 {range.file->isContested ? Reason::SharedFile : Reason::OutsideProject, range}});
   if (range.file->seenAsC)
     return fail({edit.owner, {Reason::InCFile, range}});
   for (const auto &[where, known] : llvm::make_range(edits.equal_range(range))) {

@@ -78,6 +78,10 @@ std::string withInclude(const SourceFile &file, std::string text) {
   if (header.empty() || text.find("<flatten/flatten.h>") != std::string::npos ||
       text.find("<flatten/" + header + ">") != std::string::npos)
     return text;
+  // An earlier rewrite may have needed less.
+  for (const llvm::StringRef lesser : {"<flatten/pitched.h>", "<flatten/host.h>"})
+    if (const std::size_t at = text.find(lesser); at != std::string::npos)
+      return text.replace(at, lesser.size(), "<flatten/flatten.h>");
   // Nothing ahead of the first token has changed, so the old offsets still hold there.
   const auto first = llvm::find_if(
       file.tokens, [](const Token &token) { return token.kind != Token::Kind::Comment; });

@@ -1,0 +1,70 @@
+# FindCUDA compiles .cu files by scripts of its own, which no launcher reaches and no database lists.
+# This hands them to CMake's CUDA language, with the flags that those scripts hold.
+function(_flatten_compile_natively target)
+  get_target_property(sources ${target} SOURCES)
+  foreach(object IN LISTS sources)
+    if(object MATCHES "_intermediate_link\\.o$")
+      set_property(TARGET ${target} PROPERTY CUDA_SEPARABLE_COMPILATION ON)
+      _flatten_drop_source(${target} "${object}")
+    elseif(object MATCHES "_generated_[^/]*\\.o$")
+      _flatten_adopt_object(${target} "${object}")
+    endif()
+  endforeach()
+endfunction()
+
+function(_flatten_drop_source target path)
+  get_target_property(sources ${target} SOURCES)
+  get_target_property(source_dir ${target} SOURCE_DIR)
+  set(kept "")
+  foreach(source IN LISTS sources)
+    get_filename_component(absolute "${source}" ABSOLUTE BASE_DIR "${source_dir}")
+    if(NOT source STREQUAL path AND NOT absolute STREQUAL path)
+      list(APPEND kept "${source}")
+    endif()
+  endforeach()
+  set_property(TARGET ${target} PROPERTY SOURCES ${kept})
+endfunction()
+
+function(_flatten_adopt_object target object)
+  string(REPLACE "/${CMAKE_CFG_INTDIR}/" "/" script "${object}.cmake.pre-gen")
+  if(NOT EXISTS "${script}")
+    message(FATAL_ERROR "flatten_rewrite: FindCUDA builds ${object} in a way that cannot be "
+      "followed; create ${target} with add_executable or add_library")
+  endif()
+  file(READ "${script}" text)
+  string(FIND "${text}" "set(source_file " start)
+  string(FIND "${text}" "set(nvcc_host_compiler_flags " end)
+  math(EXPR length "${end} - ${start}")
+  string(SUBSTRING "${text}" ${start} ${length} settings)
+  # The definitions are taken below, where they need no quotes.
+  string(REPLACE "list(APPEND nvcc_flags" "list(APPEND ignored" settings "${settings}")
+  cmake_language(EVAL CODE "${settings}")
+
+  # The target's own now reach the file by themselves.
+  list(FILTER CUDA_NVCC_INCLUDE_DIRS EXCLUDE REGEX "^\\$<TARGET_PROPERTY:")
+  list(FILTER CUDA_NVCC_COMPILE_DEFINITIONS EXCLUDE REGEX "^\\$<TARGET_PROPERTY:")
+  set(options -DNVCC ${nvcc_flags} ${CUDA_NVCC_FLAGS})
+  foreach(flag IN LISTS CMAKE_HOST_FLAGS)
+    list(APPEND options "-Xcompiler=${flag}")
+  endforeach()
+  foreach(configuration IN LISTS CMAKE_CONFIGURATION_TYPES CMAKE_BUILD_TYPE)
+    string(TOUPPER "${configuration}" upper)
+    list(TRANSFORM CMAKE_HOST_FLAGS_${upper} PREPEND "-Xcompiler=")
+    foreach(flag IN LISTS CUDA_NVCC_FLAGS_${upper} CMAKE_HOST_FLAGS_${upper})
+      list(APPEND options "$<$<CONFIG:${configuration}>:${flag}>")
+    endforeach()
+  endforeach()
+  # CMake compiles no file to which FindCUDA's command is attached, so another includes it.
+  string(REGEX REPLACE "\\.o\\.cmake\\.pre-gen$" "" includer "${script}")
+  file(CONFIGURE OUTPUT "${includer}" CONTENT "#include \"@source_file@\"\n" @ONLY)
+  _flatten_drop_source(${target} "${object}")
+  _flatten_drop_source(${target} "${source_file}")
+  target_sources(${target} PRIVATE "${includer}")
+  # FindCUDA's flags name the architectures, and it links the CUDA runtime itself.
+  set_target_properties(${target} PROPERTIES CUDA_ARCHITECTURES OFF CUDA_RUNTIME_LIBRARY None)
+  # Unlike options, flags keep a repeated word such as -gencode.
+  list(JOIN options " " flags)
+  set_source_files_properties("${includer}" TARGET_DIRECTORY ${target} PROPERTIES
+    LANGUAGE CUDA COMPILE_FLAGS "${flags}" INCLUDE_DIRECTORIES "${CUDA_NVCC_INCLUDE_DIRS}"
+    COMPILE_DEFINITIONS "${CUDA_NVCC_COMPILE_DEFINITIONS}")
+endfunction()
