@@ -180,7 +180,9 @@ private:
     for (const Range &comment : comments)
       addLine(llvm::StringRef(comment.text()).rtrim().str());
     llvm::for_each(edit.before, addItem);
-    if (!edit.isRemoved)
+    if (!edit.isRemoved && !text.empty() && span.text().starts_with('#'))
+      text += newline + indentOf(span) + Code::reindented(span, oldIndent, indent);
+    else if (!edit.isRemoved)
       addLine(Code::reindented(span, oldIndent, indent));
     llvm::for_each(edit.after, addItem);
     const Insertion &last = edit.after.empty() ? edit.before.back() : edit.after.back();

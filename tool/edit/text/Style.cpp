@@ -54,6 +54,22 @@ std::string headerFor(llvm::StringRef text) {
   return header.empty() && text.contains("FLATTEN_RESTRICT") ? "pitched.h" : header;
 }
 
+/// Where a directive, and not a comment, names one of the runtime's headers.
+std::optional<std::size_t> includeOf(llvm::StringRef header, llvm::StringRef text) {
+  for (llvm::StringRef line : llvm::split(text, '\n')) {
+    line = line.ltrim(" \t\xEF\xBB\xBF");
+    if (!line.consume_front("#"))
+      continue;
+    line = line.ltrim();
+    if (!line.consume_front("include"))
+      continue;
+    line = line.ltrim(" \t<\"");
+    if (line.consume_front("flatten/") && line.starts_with(header))
+      return line.data() - text.data();
+  }
+  return std::nullopt;
+}
+
 } // namespace
 
 std::optional<std::size_t> columnLimitOf(const SourceFile &file) {
@@ -75,13 +91,12 @@ std::string styled(const SourceFile &file, const RenderedFile &rendered) {
 
 std::string withInclude(const SourceFile &file, std::string text) {
   const std::string header = headerFor(text);
-  if (header.empty() || text.find("<flatten/flatten.h>") != std::string::npos ||
-      text.find("<flatten/" + header + ">") != std::string::npos)
+  if (header.empty() || includeOf("flatten.h", text) || includeOf(header, text))
     return text;
   // An earlier rewrite may have needed less.
-  for (const llvm::StringRef lesser : {"<flatten/pitched.h>", "<flatten/host.h>"})
-    if (const std::size_t at = text.find(lesser); at != std::string::npos)
-      return text.replace(at, lesser.size(), "<flatten/flatten.h>");
+  for (const llvm::StringRef lesser : {"pitched.h", "host.h"})
+    if (const auto at = includeOf(lesser, text))
+      return text.replace(*at, lesser.size(), "flatten.h");
   // Nothing ahead of the first token has changed, so the old offsets still hold there.
   const auto first = llvm::find_if(
       file.tokens, [](const Token &token) { return token.kind != Token::Kind::Comment; });
