@@ -1,15 +1,17 @@
 find_library(Z3_LIBRARY z3 REQUIRED DOC "The Z3 solver (Debian: libz3-dev)")
 
 flatten_stage(flatten_check
-  Check.cpp
-  execute/Accesses.cpp execute/Calls.cpp execute/Cuda.cpp execute/Execute.cpp
-  execute/Expressions.cpp execute/Inputs.cpp execute/Launches.cpp execute/Library.cpp
-  execute/LoopEffect.cpp execute/Loops.cpp execute/Machine.cpp execute/Memory.cpp
-  execute/Operators.cpp execute/Places.cpp execute/Statements.cpp execute/Transfers.cpp
-  execute/Value.cpp execute/Vectors.cpp
+  Check.cpp Ledger.cpp Scenarios.cpp
+  execute/Accesses.cpp execute/Calls.cpp execute/Cuda.cpp execute/CudaArrays.cpp
+  execute/Execute.cpp execute/Expressions.cpp execute/Inputs.cpp execute/Launches.cpp
+  execute/Library.cpp execute/Lifetimes.cpp execute/LoopEffect.cpp execute/Loops.cpp
+  execute/Machine.cpp execute/Memory.cpp execute/Operators.cpp execute/Options.cpp
+  execute/Places.cpp execute/Replay.cpp execute/Runtime.cpp execute/Statements.cpp
+  execute/Streams.cpp execute/Text.cpp execute/Transfers.cpp execute/Value.cpp execute/Vectors.cpp
   questions/Bounds.cpp questions/Collisions.cpp questions/Coverage.cpp questions/Explanation.cpp
-  questions/Overflow.cpp questions/Pitch.cpp questions/Questions.cpp questions/Roles.cpp
-  questions/Shapes.cpp questions/Strides.cpp questions/Units.cpp
+  questions/Overflow.cpp questions/Pitch.cpp questions/Questions.cpp questions/Races.cpp
+  questions/Roles.cpp questions/Shapes.cpp questions/Spaces.cpp questions/Strides.cpp
+  questions/Units.cpp
   output/ExportFixes.cpp output/Sarif.cpp output/Suppression.cpp
   solver/Arithmetic.cpp solver/Logic.cpp solver/Reasoning.cpp solver/Solver.cpp solver/Term.cpp)
 target_link_libraries(flatten_check PUBLIC flatten_facts PRIVATE flatten_analysis ${Z3_LIBRARY})

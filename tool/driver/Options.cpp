@@ -29,6 +29,8 @@ enum LongOption : int { // NOLINT(performance-enum-size)
   NoCache,
   Report,
   Sarif,
+  Undecided,
+  FatalWarnings,
   ExportFixes,
   Depfile,
   LineDirectives,
@@ -58,6 +60,8 @@ constexpr option longOptions[] = {
     {"cache-dir", required_argument, nullptr, CacheDirectory},
     {"no-cache", no_argument, nullptr, NoCache},
     {"report", required_argument, nullptr, Report},
+    {"undecided", no_argument, nullptr, Undecided},
+    {"fatal-warnings", no_argument, nullptr, FatalWarnings},
     {"sarif", required_argument, nullptr, Sarif},
     {"export-fixes", required_argument, nullptr, ExportFixes},
     {"depfile", required_argument, nullptr, Depfile},
@@ -151,6 +155,12 @@ llvm::Error apply(Options &options, int code, llvm::StringRef value) {
   case Report:
     options.report = value;
     break;
+  case Undecided:
+    options.listsUndecided = true;
+    break;
+  case FatalWarnings:
+    options.hasFatalWarnings = true;
+    break;
   case Sarif:
     options.sarif = value;
     break;
@@ -191,8 +201,12 @@ llvm::Error checkCombination(const Options &options) {
     return usageError("--report describes a rewrite, and --check makes none");
   if ((!options.sarif.empty() || !options.fixes.empty()) && options.mode != Mode::Check)
     return usageError("--sarif and --export-fixes need --check");
-  if ((options.programArguments || options.timeLimit) && options.mode != Mode::Compare)
-    return usageError("--args and --time-limit need --compare");
+  if (options.listsUndecided && options.mode != Mode::Check)
+    return usageError("--undecided needs --check");
+  if (options.programArguments && options.mode != Mode::Check && options.mode != Mode::Compare)
+    return usageError("--args needs --check or --compare");
+  if (options.timeLimit && options.mode != Mode::Compare)
+    return usageError("--time-limit needs --compare");
   if (!options.database.empty() && options.mode == Mode::Compare)
     return usageError("a compilation database does not say how to link, so give --compare the "
                       "files and the flags in place of -p");
@@ -258,13 +272,15 @@ Output (without one of the first five, the rewritten file goes to stdout):
   --diff              print a unified diff
   --check             report faults, and rewrite nothing
   --compare           build and run both versions, and compare their output and time
-  --args="WORD..."    with --compare: the program's arguments
+  --args="WORD..."    with --check or --compare: the program's arguments
   --time-limit=N      with --compare: the seconds that one run may take (default: 60)
   --report=FILE       write each array's outcome as JSON
+  --undecided         with --check: list each place that was not decided, and why
   --sarif=FILE        with --check: write the faults as SARIF, for code scanning
   --export-fixes=FILE with --check: write the suggested fixes for clang-apply-replacements
   --line-directives   add #line, so that errors and debuggers point at the originals
   --full-paths        with -o: copy all that was read, each file to DIR/its/absolute/path
+  --fatal-warnings    with --depfile: fail the build on an indexing fault too
   --depfile=FILE      with -o: write what the mirror depends on, for Make or Ninja
   -q, --quiet         print only warnings and errors
 

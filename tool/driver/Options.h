@@ -42,6 +42,8 @@ struct Options {
   bool fullPaths = false;
   bool lineDirectives = false;
   bool quiet = false;
+  bool listsUndecided = false;
+  bool hasFatalWarnings = false;
 
   /// What `main` is given, without the program's name.
   std::optional<std::vector<std::string>> programArguments;

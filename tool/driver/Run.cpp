@@ -18,17 +18,6 @@
 namespace flatten {
 namespace {
 
-/// An overrun that a pointer-table fault explains is not a second fault.
-std::vector<Diagnostic> unexplained(std::vector<Diagnostic> findings,
-                                    llvm::ArrayRef<Diagnostic> faults) {
-  llvm::erase_if(findings, [&](const Diagnostic &finding) {
-    return llvm::any_of(faults, [&](const Diagnostic &fault) {
-      return fault.level == Diagnostic::Level::Warning && fault.where.contains(finding.where);
-    });
-  });
-  return findings;
-}
-
 using Mode = Options::Mode;
 
 void showProgress(const Unit &unit, std::size_t done, std::size_t total) {
@@ -80,13 +69,16 @@ llvm::Error printOnStdout(llvm::StringRef text) {
 llvm::Expected<ExitStatus> runCheck(const Options &options, const Inputs &inputs,
                                     llvm::ArrayRef<ParsedProgram> programs, FileSet &files) {
   std::vector<Diagnostic> diagnostics;
-  unsigned undecided = 0;
+  Tally tally;
   for (const ParsedProgram &program : programs) {
-    llvm::append_range(diagnostics,
-                       findTableFaults(program.facts, options.rewrite, reparserOf(program)));
-    const CheckResult result = check(program.facts);
-    llvm::append_range(diagnostics, unexplained(result.diagnostics, diagnostics));
-    undecided += result.undecided;
+    const auto tableFaults = findTableFaults(program.facts, options.rewrite, reparserOf(program));
+    const CheckResult result =
+        check(program.facts,
+              {.arguments = options.programArguments, .listsUndecided = options.listsUndecided},
+              tableFaults);
+    llvm::append_range(diagnostics, tableFaults);
+    llvm::append_range(diagnostics, result.diagnostics);
+    tally += result.tally;
   }
   removeRepeats(diagnostics);
   removeSuppressed(diagnostics);
@@ -100,10 +92,7 @@ llvm::Expected<ExitStatus> runCheck(const Options &options, const Inputs &inputs
 
   const auto faults =
       std::ranges::count(diagnostics, Diagnostic::Level::Warning, &Diagnostic::level);
-  std::string summary = faults == 0 ? "no fault found" : counted(faults, "fault") + " found";
-  if (undecided != 0)
-    summary += "; " + counted(undecided, "place") + " could not be decided";
-  printSummary(options, summary);
+  printSummary(options, summaryOf(faults, tally));
   return faults == 0 ? ExitStatus::Done : ExitStatus::FaultRemains;
 }
 
@@ -137,10 +126,14 @@ llvm::Expected<ExitStatus> runRewrite(const Options &options, const Inputs &inpu
   auto printed = prepareOutput(options, inputs, programs, result.texts, files);
   if (!printed)
     return printed.takeError();
+  std::vector<Diagnostic> findings;
   for (const ParsedProgram &program : programs)
-    llvm::append_range(result.diagnostics,
-                       unexplained(check(program.facts).diagnostics, result.diagnostics));
+    llvm::append_range(findings,
+                       check(program.facts, {.isThorough = false}, result.diagnostics).diagnostics);
   applySuppressions(result);
+  // In a build they are warnings, as a compiler's are.
+  result.faultRemains |= !findings.empty() && (options.depfile.empty() || options.hasFatalWarnings);
+  llvm::append_range(result.diagnostics, findings);
   if (options.mode == Mode::InPlace)
     llvm::append_range(result.diagnostics, findOtherIncluders(inputs, programs, result.texts));
   if (!options.report.empty())

@@ -33,4 +33,8 @@ int main() {
 
   cudaMalloc(&sent, n * sizeof(int));
   upload(sent, text, n);
+
+  int numbers[n], *unused;
+  cudaMalloc(&unused, n * sizeof(int));
+  upload(unused, numbers, n);
 }

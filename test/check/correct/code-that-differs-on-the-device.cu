@@ -1,6 +1,6 @@
 // Each side takes its own branch of a test on __CUDA_ARCH__.
 // RUN: flatten-rewrite --check %s 2>&1 | FileCheck %s
-// CHECK: no fault found{{$}}
+// CHECK: no fault found; reached 2 of 2 kernels, decided 2 of 2 accesses and 0 of 0 copies{{$}}
 
 #ifdef __CUDA_ARCH__
 #define SPARE 0

@@ -29,6 +29,13 @@ __global__ void windows(const int *in, int *out, Framing framing) {
   out[threadIdx.x] = sum;
 }
 
+__global__ void decimate(const int *in, int *out, int hop, int length) {
+  int sum = 0;
+  for (int k = 0; k < length; k++)
+    sum += in[blockIdx.x * hop + k];
+  out[blockIdx.x * hop + threadIdx.x] = sum;
+}
+
 int main() {
   const int samples = 20, length = 8, hop = 4, frames = (samples - length) / hop + 1;
   int *left, *right, *out;
@@ -36,5 +43,6 @@ int main() {
   cudaMalloc(&right, frames * length * sizeof(int));
   cudaMalloc(&out, frames * length * sizeof(int));
   stereo<<<frames, length>>>(left, right, out, hop, frames * length);
+  decimate<<<frames, hop>>>(left, out, hop, length);
   windows<<<1, frames>>>(left, out, {length, 2});
 }

@@ -4,11 +4,12 @@
 
 __global__ void clear(float *a, size_t pitch) {
 #ifndef MENDED
+  // CHECK: :[[@LINE+2]]:{{[0-9]+}}: warning: the pitch of 'a' counts bytes, but is added to a 'float *', which goes 4 times as far and leaves the array [flatten-pitch]
+  // CHECK: did you mean '(float *)((char *)a + blockIdx.x * pitch)'?
   float *row = a + blockIdx.x * pitch;
 #else
   float *row = a + blockIdx.x * pitch / sizeof(float);
 #endif
-  // CHECK: :[[@LINE+1]]:{{[0-9]+}}: warning: thread 0 of block 5 writes byte 0 in row 20 of 'a', but it has only 20 rows [flatten-out-of-bounds]
   row[threadIdx.x] = 0;
 }
 

@@ -3,7 +3,6 @@
 namespace flatten::checker {
 namespace {
 
-constexpr std::size_t deepestCall = 32;
 constexpr long deepestRecursion = 3;
 
 /// Whether a call that is not followed may write what the argument leads to, or hand it on.
@@ -34,8 +33,15 @@ Value Executor::evaluateLambda(const Node *lambda) {
   for (const Node *capture : lambda->children) {
     if (capture->is(Kind::Declare))
       declare(capture);
-    if (capture->is(Kind::This))
+    if (capture->is(Kind::This)) {
+      // `[*this]`
+      if (isAggregate(capture->type)) {
+        const Place copy = machine.createVariable(capture->type, capture);
+        machine.assign(copy, closure.self);
+        closure.self = copy.address;
+      }
       continue;
+    }
     const Place original{addressOfVariable(capture->decl), withoutReference(capture->decl->type)};
     const bool isAlias = capture->is(Kind::Declare) && isReference(capture->decl->type);
     const Place copy = isAlias ? original : machine.createVariable(original.type, capture);
@@ -64,6 +70,9 @@ std::vector<Value> Executor::evaluateArguments(const Node *call, const Decl *fun
     const Value value = binds ? referenceTo(argument).address : evaluate(argument);
     const bool hasName = argument->is(Kind::Ref) || argument->is(Kind::Literal) || binds ||
                          isAggregate(argument->converted) || argument->isImplicit;
+    // `upload(Table())`
+    if (binds && function->body && argument->is(Kind::Construct) && !machine.device)
+      frame().temporaries.push_back({value, argument->type});
     arguments.push_back(hasName ? value : machine.define(argument, value));
   }
   return arguments;
@@ -100,6 +109,10 @@ Value Executor::invoke(const Node *call, const Closure &callee, llvm::ArrayRef<V
   land(frame().jumps.returned);
   if (halts == haltsBefore)
     machine.path = entry;
+  if (!machine.device && machine.path != 0)
+    for (const Decl *parameter : function->parameters)
+      if (parameter->type->kind == Type::Kind::Record)
+        destroy({frame().variables.lookup(parameter), parameter->type});
   const Place result = frame().result;
   frames.pop_back();
   return isAggregate(result.type) ? result.address : machine.load(result);
@@ -118,13 +131,20 @@ Value Executor::callUnseen(const Node *call, const Decl *function, const Value &
   }
 
   std::vector<Term> given{self.term};
+  bool mayRunProgram = !function || !function->isLibrary;
+  const bool mayRegister = mayRunProgram || hasRole(call, Role::Registers) ||
+                           llvm::StringRef(function->name).contains("Register");
   const auto give = [&](const Term &pointer, bool mayWritePointee) {
-    for (const unsigned id : machine.reachableFrom(pointer))
+    for (const unsigned id : machine.reachableFrom(pointer)) {
+      if (Object &object = machine.trace.objects[id]; mayRegister && object.space == Space::Host)
+        object.mayBeOnDevice = true;
       if (const auto closure = closures.find(id); closure != closures.end()) {
+        mayRunProgram |= !closure->second.function->isLibrary && !hasRole(call, Role::NamesKernel);
         machine.escape(closure->second.self.term);
         for (const auto &[variable, address] : closure->second.captures)
           machine.escape(address.term, !variable->type->isConst);
       }
+    }
     machine.escape(pointer, mayWritePointee);
   };
   if (!call->hasObject || mayBeChangedThrough(call->object()))
@@ -137,7 +157,7 @@ Value Executor::callUnseen(const Node *call, const Decl *function, const Value &
       give(argument.term, isPointer(type) && !withoutExtents(type->element)->isConst);
     given.push_back(argument.term);
   }
-  if (!function || !function->isLibrary)
+  if (mayRunProgram)
     for (const auto &[variable, address] : statics)
       if (!withoutExtents(variable->type)->isConst && variable->onHost != bool(machine.device))
         machine.escape(address.term);
@@ -151,6 +171,14 @@ void Executor::construct(const Place &place, const Node *construction) {
     invoke(construction, {constructor, {}, place.address}, arguments);
   else
     callUnseen(construction, constructor, place.address, arguments);
+}
+
+bool Executor::isOverridden(const Decl *function) const {
+  const auto overrides = [&](const Decl *other) {
+    return other->isVirtual && other->name == function->name && other->where != function->where;
+  };
+  return function->isVirtual && (llvm::any_of(program.functions, overrides) ||
+                                 llvm::any_of(program.prototypes, overrides) || !program.main);
 }
 
 Value Executor::evaluateCall(const Node *call) {
@@ -173,7 +201,7 @@ Value Executor::evaluateCall(const Node *call) {
     launchByArray(call, arguments);
     return call->parent->is(Kind::Block) ? Value{0} : environment.readLaunchError(machine);
   }
-  if (function && function->body && !function->isVirtual && frames.size() < deepestCall &&
+  if (function && function->body && !isOverridden(function) && frames.size() < deepestCall &&
       std::ranges::count(frames, function, &Frame::function) < deepestRecursion)
     return invoke(call, callee, arguments);
   return callUnseen(call, function, callee.self, arguments);

@@ -37,7 +37,8 @@ Value allocatePitched(const LibraryCall &call, const Value &width, const Value &
                                          depth.term->value,
                                          pitch->value,
                                          call.name() == "cudaMalloc3D",
-                                         pitchValue.origin};
+                                         pitchValue.origin,
+                                         call.node};
   machine.store(pointer, {address});
   machine.store(pitchResult, pitchValue);
   return success;
@@ -59,8 +60,17 @@ std::optional<Value> runAllocation(const LibraryCall &call) {
                            result.member("ptr"), result.member("pitch"));
   }
   if (call.has(Role::Registers)) {
+    machine.trace.mayShareHostMemory |= !machine.targetOf(call[0].term);
     for (const unsigned id : objectsIn(call[0].term))
       machine.trace.objects[id].space = Space::Pinned;
+    return success;
+  }
+  if (name == "cudaFree" || name == "cudaFreeHost") {
+    // The wrong one of the two fails, and leaves the memory.
+    const std::optional<Target> target = machine.targetOf(call[0].term);
+    if (!target || (target->object->space != Space::Host &&
+                    (target->object->space == Space::Pinned) == (name == "cudaFreeHost")))
+      machine.release(call[0].term, call.node);
     return success;
   }
   if (name == "cudaHostGetDevicePointer" || name == "cudaGetSymbolAddress") {
@@ -106,7 +116,86 @@ Value describeDevice(const LibraryCall &call) {
   machine.store(properties.member("multiProcessorCount"), {multiprocessors});
   machine.store(properties.member("warpSize"), {limits::warpSize});
   machine.store(properties.member("maxThreadsPerBlock"), {limits::threadsPerBlock});
+  machine.store(properties.member("sharedMemPerBlock"), {limits::sharedBytes});
+  machine.store(properties.member("maxThreadsPerMultiProcessor"), {2 * limits::threadsPerBlock});
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const Int offset = axis * intType.size;
+    machine.store(properties.member("maxGridSize").at(offset, &intType), {limits::gridSize[axis]});
+    machine.store(properties.member("maxThreadsDim").at(offset, &intType),
+                  {limits::blockSize[axis]});
+  }
   return success;
+}
+
+/// What an atomic function leaves in place of an integer.
+Term updated(const LibraryCall &call, const Term &old) {
+  const Term operand = call[1].term;
+  if (!old.constant() || !operand.constant())
+    return call.machine.unknown().term;
+  return llvm::StringSwitch<Term>(call.name())
+      .StartsWith("atomicAdd", old + operand)
+      .StartsWith("atomicSub", old - operand)
+      .StartsWith("atomicMin", minimum(old, operand))
+      .StartsWith("atomicMax", maximum(old, operand))
+      .StartsWith("atomicAnd", bitwise(Op::BitAnd, old, operand))
+      .StartsWith("atomicOr", bitwise(Op::BitOr, old, operand))
+      .Default(call.machine.unknown().term);
+}
+
+/// The threads in a block or in a tile within one warp, which are the groups that are followed.
+std::optional<Term> sizeOfGroup(const Type *group, const Term &blockSize) {
+  const auto [name, arguments] = llvm::StringRef(group ? group->name : "").split('<');
+  if (name.ends_with("::thread_block"))
+    return blockSize;
+  unsigned size = 0;
+  llvm::StringRef rest = arguments;
+  if (!name.contains("thread_block_tile") || rest.consumeInteger(10, size) || size == 0 ||
+      size > limits::warpSize)
+    return std::nullopt;
+  return size;
+}
+
+std::optional<Value> runGroupCall(const LibraryCall &call) {
+  Machine &machine = call.machine;
+  if (!machine.device || !call.name().starts_with("cooperative_groups::"))
+    return std::nullopt;
+  const llvm::StringRef name = call.function->name;
+  const Axes &thread = machine.device->run.threadIndex;
+  const std::array<Value, 3> &block = machine.device->launch->block;
+  const Term blockSize = block[0].term * block[1].term * block[2].term;
+  // A group's type says all about it.
+  if (sizeOfGroup(call.function->type, blockSize) ||
+      (call.function->isConstructor && sizeOfGroup(call.function->record, blockSize)))
+    return machine.createVariable(&sizeType, call.node).address;
+  const Type *group = call.function->record;
+  if (!call.node->children.empty() && (!group || call.node->hasObject))
+    group = call.node->children.front()->type;
+  const std::optional<Term> size = sizeOfGroup(group, blockSize);
+  if (!size)
+    return std::nullopt;
+  if (name == "thread_rank")
+    return Value{
+        remainder(thread[0] + block[0].term * (thread[1] + block[1].term * thread[2]), *size)};
+  if (name == "size" || name == "num_threads")
+    return Value{*size};
+  if (name != "sync" && !name.starts_with("shfl"))
+    return std::nullopt;
+  machine.synchronize(llvm::StringRef(group->name).ends_with("::thread_block"));
+  return machine.unknown();
+}
+
+/// Drawing a number updates the generator's state, which a block shares only for MTGP32.
+std::optional<Value> runRandomCall(const LibraryCall &call) {
+  Machine &machine = call.machine;
+  if (!machine.device || !call.name().starts_with("curand") || call.arguments.size() != 1)
+    return std::nullopt;
+  const Place state = call.pointee(0);
+  if (!llvm::StringRef(state.type->name).starts_with("curandState") ||
+      llvm::StringRef(state.type->name).contains("Mtgp"))
+    return std::nullopt;
+  const Value old = machine.load(state);
+  machine.store(state, {machine.memory.freshUnknown({old.term})});
+  return Value{machine.memory.freshUnknown({old.term})};
 }
 
 /// On the device, the first argument is the only memory that these touch.
@@ -120,16 +209,23 @@ std::optional<Value> runDeviceIntrinsic(const LibraryCall &call) {
   Place target = call.pointee(0);
   if (target.node->is(Operator::AddressOf))
     target.node = (*target.node)[0];
-  machine.store(target, machine.unknown(), Access::Kind::Atomic);
+  const Value old = machine.device->keepsStores && isInteger(target.type)
+                        ? machine.load({target.address, target.type})
+                        : machine.unknown();
+  machine.store(target, {updated(call, old.term)}, Access::Kind::Atomic);
+  const Node *user = call.node->parent;
+  const bool isStatement =
+      user->is(Kind::Block) || (user->isAny(Kind::If, Kind::For) && user->condition() != call.node);
+  machine.device->hasPolled |= !isStatement;
   if (name.starts_with("atomicCAS") || name.starts_with("atomicExch"))
     machine.device->run.ordersThreads = true;
-  return machine.unknown();
+  return old.term.constant() ? old : machine.unknown();
 }
 
 } // namespace
 
 Value Environment::readLaunchError(Machine &machine) const {
-  if (!reportsRefusals || hasLaunchError == 0)
+  if (!scenario.reportsRefusals || hasLaunchError == 0)
     return success;
   if (machine.records() && !machine.trace.launches.empty())
     machine.trace.launches.back().isErrorRead = true;
@@ -138,7 +234,8 @@ Value Environment::readLaunchError(Machine &machine) const {
 
 std::optional<Value> runCudaCall(const LibraryCall &call) {
   const llvm::StringRef name = call.name();
-  for (const auto model : {runAllocation, runRecordMaker, runDeviceIntrinsic})
+  for (const auto model :
+       {runAllocation, runRecordMaker, runDeviceIntrinsic, runGroupCall, runRandomCall})
     if (std::optional<Value> result = model(call))
       return result;
   if (name == "cudaGetDeviceProperties")

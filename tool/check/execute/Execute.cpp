@@ -7,7 +7,10 @@ namespace {
 
 /// In nodes evaluated.
 constexpr unsigned fuelPerProgram = 400'000;
-constexpr unsigned mostArguments = 16;
+constexpr unsigned quickAllowance = 50'000;
+constexpr unsigned thoroughAllowance = 300'000;
+constexpr unsigned allowanceForRealArguments = 1'500'000;
+constexpr unsigned deepestAssumedRecord = 2;
 
 Space spaceOfStatic(const Decl *variable) {
   if (variable->isManaged)
@@ -43,48 +46,79 @@ void Executor::createStaticVariables() {
                                    return node->is(Kind::Declare) && node->decl == variable;
                                  })
                         : nullptr;
-    if (isInDoubt(variable))
-      machine.escape(place.address.term);
-    else if (!declaration || declaration->children.empty())
+    if (!declaration || declaration->children.empty())
       machine.zero(place.address.term, variable->type->size);
     else if (!variable->isStaticLocal || !findIn(declaration, [](const Node *node) {
                return node->is(Kind::Call) || node->is(Kind::Assign);
              }))
       initialize(place, (*declaration)[0], declaration);
     machine.objectAt(place.address.term).space = spaceOfStatic(variable);
+    // Another routine of a library may have set it.
+    if (isInDoubt(variable) || (!program.main && !withoutExtents(variable->type)->isConst))
+      machine.escape(place.address.term);
+    machine.memory.markUsed(place.address.term->value);
   }
 }
 
-void Executor::runMain() {
+void Executor::assume(const Place &place, const Decl *name, unsigned depthLeft) {
+  const Type *type = place.type;
+  const auto createPointee = [&](Space space, const Type *declaredType, Value size) {
+    const Term address = machine.create({.space = space,
+                                         .name = name->name,
+                                         .where = name->where,
+                                         .declaredType = declaredType,
+                                         .size = std::move(size)});
+    machine.store(place, {address});
+    return Place{{address}, declaredType};
+  };
+  const Type *pointee = isPointer(type) ? type->element : nullptr;
+  if (isInteger(type) && type->size >= 4 && !llvm::StringRef(type->name).contains("cuda")) {
+    machine.store(place, {environment.takeInput(machine, nullptr, name)});
+  } else if (isReference(type) && depthLeft != 0 && pointee->size != 0) {
+    assume(createPointee(Space::Unknown, pointee, {pointee->size}), name, depthLeft);
+  } else if (pointee && pointee->kind != Type::Kind::Function) {
+    createPointee(Space::Unknown, nullptr, machine.unknown());
+  } else if (type->kind == Type::Kind::Record && !type->isLibrary && !type->isUnion &&
+             depthLeft != 0) {
+    for (const Decl *field : type->fields)
+      assume(place.member(field), field, depthLeft - 1);
+  }
+}
+
+void Executor::runEntry() {
   frames.emplace_back();
   findLaunchingCode();
-  findRecordsWithDestructors();
+  findDestructors();
   createStaticVariables();
-  const Value arguments[] = {{environment.argumentCount}, environment.createArguments(machine)};
-  invoke(program.main->body, {program.main}, arguments);
+  const Scenario &scenario = environment.scenario;
+  const Decl *entry = scenario.entry;
+  std::vector<Value> arguments;
+  if (entry == program.main) {
+    arguments = {{scenario.words ? scenario.words->size() + 1 : scenario.argumentCount},
+                 environment.createArguments(machine)};
+  } else {
+    for (const Decl *parameter : entry->parameters) {
+      const Place place = machine.createVariable(parameter->type, entry->body);
+      assume(place, parameter, deepestAssumedRecord);
+      arguments.push_back(isAggregate(place.type) ? place.address : machine.load(place));
+    }
+  }
+  const Value self{machine.create({.space = Space::Unknown, .size = machine.unknown()})};
+  invoke(entry->body, {entry, {}, self}, arguments);
 }
 
-std::unique_ptr<Trace> execute(const Program &program, llvm::ArrayRef<Int> inputs,
-                               Refusals refusals) {
-  unsigned fuel = fuelPerProgram;
-  for (unsigned argumentCount = 1;; ++argumentCount) {
-    auto trace = std::make_unique<Trace>();
-    Machine machine(*trace, fuel);
-    Environment environment{.argumentCount = argumentCount,
-                            .inputs = inputs,
-                            .reportsRefusals = refusals == Refusals::Reported};
-    Executor(program, machine, environment).runMain();
-    if (machine.fuel == 0 && trace->end == Trace::End::Returned)
-      trace->end = Trace::End::GaveUp;
-    else if (machine.fuel != 0)
-      fuel = machine.fuel;
-
-    const bool wantsMore =
-        trace->end == Trace::End::NeedsArguments ||
-        (trace->end == Trace::End::Returned && trace->launches.empty() && trace->transfers.empty());
-    if (!wantsMore || program.main->parameters.empty() || argumentCount == mostArguments)
-      return trace;
-  }
+std::unique_ptr<Trace> execute(const Program &program, const Scenario &scenario) {
+  auto trace = std::make_unique<Trace>();
+  Machine machine(*trace, fuelPerProgram);
+  machine.allowance = scenario.words        ? allowanceForRealArguments
+                      : scenario.isThorough ? thoroughAllowance
+                                            : quickAllowance;
+  Environment environment(scenario);
+  Executor(program, machine, environment).runEntry();
+  if (machine.fuel == 0 && trace->end == Trace::End::Returned)
+    trace->end = Trace::End::GaveUp;
+  trace->stepsTaken = fuelPerProgram - machine.fuel;
+  return trace;
 }
 
 } // namespace flatten::checker

@@ -1,4 +1,4 @@
-// Runs a program symbolically, from `main` through its launches into the kernels.
+// Runs a program symbolically, from an entry through its launches into the kernels.
 #pragma once
 
 #include "check/execute/Trace.h"
@@ -7,12 +7,24 @@
 
 namespace flatten::checker {
 
-/// What `cudaGetLastError` says after a launch whose shape the device refuses.
-enum class Refusals : std::uint8_t { Hidden, Reported };
+/// One way to start the program.
+struct Scenario {
+  /// `main`, or a routine of a library, whose numbers are inputs.
+  const Decl *entry = nullptr;
+  /// The real arguments. Only with them are files read.
+  std::optional<std::vector<std::string>> words;
+  /// Otherwise `argc`. Each argument spells an input, if the program asks it for a number.
+  unsigned argumentCount = 1;
+  /// `getopt` finds each option that takes a value, with such an argument.
+  bool triesOptions = false;
+  /// The numbers that the program asks for, in turn. They repeat.
+  std::vector<Int> inputs;
+  /// It takes the time for long loops and for single threads.
+  bool isThorough = false;
+  /// `cudaGetLastError` tells of a launch whose shape the device refuses.
+  bool reportsRefusals = false;
+};
 
-/// The program is given no arguments if it can do without. The numbers that it asks for on the
-/// command line or on standard input are taken from `inputs` in turn.
-std::unique_ptr<Trace> execute(const Program &program, llvm::ArrayRef<Int> inputs,
-                               Refusals refusals = Refusals::Hidden);
+std::unique_ptr<Trace> execute(const Program &program, const Scenario &scenario);
 
 } // namespace flatten::checker

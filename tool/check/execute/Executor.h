@@ -9,7 +9,7 @@
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/MapVector.h>
-#include <llvm/ADT/StringSet.h>
+#include <llvm/ADT/StringMap.h>
 
 namespace flatten::checker {
 
@@ -27,9 +27,11 @@ public:
   Executor(const Program &program, Machine &machine, Environment &environment)
       : program(program), machine(machine), environment(environment) {}
 
-  void runMain();
+  void runEntry();
 
 private:
+  static constexpr std::size_t deepestCall = 32;
+
   /// The address of each variable; for a reference, of what it refers to.
   using Variables = llvm::MapVector<const Decl *, Value>;
 
@@ -54,10 +56,14 @@ private:
       std::map<const Node *, Term> toCase;
       bool operator==(const Jumps &) const = default;
     } jumps;
+    /// Those that die at the end of the current statement.
+    std::vector<Place> temporaries;
   };
 
   // Statements.cpp
   void execute(const Node *statement);
+  void dispatch(const Node *statement);
+  void executeBlock(const Node *block);
   void declare(const Node *declaration);
   void executeSwitch(const Node *statement);
   void executeReturn(const Node *statement);
@@ -65,10 +71,17 @@ private:
   void jump(Term &destination);
   void land(Term &jumped);
   void halt(const Node *exit = nullptr);
-  void findRecordsWithDestructors();
   /// Gives the condition under which the first side counts.
   Term branch(const Node *test, const Term &condition, llvm::function_ref<void()> then,
               llvm::function_ref<void()> otherwise);
+
+  // Lifetimes.cpp
+  void findDestructors();
+  /// Runs the destructors of a record, on the path that has created it.
+  void destroy(const Place &place);
+  void destroyParts(const Place &place);
+  void destroyLocals(const Node *block, std::size_t firstObject);
+  void executeDelete(const Node *expression);
 
   // Loops.cpp
   struct Loop;
@@ -77,6 +90,10 @@ private:
   void run(const Loop &loop);
   void iterate(const Loop &loop);
   unsigned iterationsToUnroll(const Loop &loop, const LoopEffect &effect);
+  bool isWorthRunning(const Loop &loop, const LoopEffect &effect);
+  /// Runs so many iterations, and more for as long as the path stays the same if that is asked for.
+  unsigned unroll(const Loop &loop, unsigned iterations, unsigned concreteIterations);
+  bool mayLaunchAfter(const Node *node) const;
   LoopEffect rehearse(const Loop &loop);
   void summarize(const Loop &loop, const LoopEffect &effect);
 
@@ -97,6 +114,7 @@ private:
   Place referenceTo(const Node *expression);
   Place placeOfSubscript(const Node *subscript);
   Value addressOfVariable(const Decl *variable);
+  Value addressOfLiteral(const Node *literal);
   Value read(const Place &place);
   void initialize(const Place &place, const Node *initializer, const Node *definition);
   void constructElements(const Place &place, const Node *construction);
@@ -105,6 +123,7 @@ private:
 
   // Calls.cpp
   Value evaluateCall(const Node *call);
+  bool isOverridden(const Decl *function) const;
   void construct(const Place &place, const Node *construction);
   std::vector<Value> evaluateArguments(const Node *call, const Decl *function);
   Value invoke(const Node *call, const Closure &callee, llvm::ArrayRef<Value> arguments);
@@ -116,6 +135,10 @@ private:
 
   // Launches.cpp
   void executeLaunch(const Node *statement);
+  DeviceState &enterDevice(const Launch &launch);
+  void runWider(Launch &launch, llvm::ArrayRef<Value> arguments);
+  /// Gives all that the kernel may write.
+  std::vector<Memory::Change> runForAllThreads(Launch &launch, llvm::ArrayRef<Value> arguments);
   std::optional<KernelRun> runKernel(const Launch &launch, llvm::ArrayRef<Value> arguments,
                                      Int extraBlocks, Int extraThreads,
                                      std::vector<Memory::Change> &changes);
@@ -127,8 +150,16 @@ private:
   void findLaunchingCode();
   bool launches(const Node *code) const { return launchingCode.contains(code); }
 
+  // Replay.cpp
+  bool isWorthReplaying(const Launch &launch) const;
+  /// Says whether memory now holds all of the launch's results.
+  bool replay(Launch &launch, llvm::ArrayRef<Value> arguments,
+              llvm::ArrayRef<Memory::Change> changes);
+
   // Execute.cpp
   void createStaticVariables();
+  /// Fills the place with what an unknown caller may pass.
+  void assume(const Place &place, const Decl *name, unsigned depthLeft);
 
   Frame &frame() { return frames.back(); }
 
@@ -143,8 +174,11 @@ private:
   unsigned halts = 0;
   /// The nodes that hold a launch, or a call that leads to one.
   llvm::DenseSet<const Node *> launchingCode;
-  /// By name: the records whose destructor may write outside the object.
-  llvm::StringSet<> recordsWithDestructors;
+  /// By the name of their record.
+  llvm::StringMap<const Decl *> destructors;
+  llvm::DenseMap<std::pair<const Node *, unsigned>, Term> literals;
+  /// The program defines an `operator new`.
+  bool hasOwnAllocator = false;
   TermSet followedLaunches;
   llvm::DenseMap<const Node *, unsigned> timesFollowed;
 };

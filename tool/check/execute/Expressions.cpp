@@ -1,11 +1,6 @@
 #include "check/execute/Executor.h"
 
 namespace flatten::checker {
-namespace {
-
-const Type intType{.kind = Type::Kind::Integer, .name = "int", .size = 4, .isSigned = true};
-
-} // namespace
 
 Term Executor::test(const Node *condition) { return isNonZero(evaluate(condition).term); }
 
@@ -135,7 +130,9 @@ Value Executor::evaluateUnconverted(const Node *expression) {
   case Kind::Literal:
     if (expression->floating)
       return {real(*expression->floating)};
-    return machine.unknown();
+    if (expression->constant && isInteger(expression->type))
+      return {wrap(*expression->constant, rangeOf(expression->type))};
+    return expression->text ? addressOfLiteral(expression) : machine.unknown();
   case Kind::Null:
     return {0};
   case Kind::Builtin:
@@ -173,7 +170,8 @@ Value Executor::evaluateUnconverted(const Node *expression) {
   case Kind::New:
     return evaluateNew(expression);
   case Kind::Delete:
-    return evaluate((*expression)[0]);
+    executeDelete(expression);
+    return {};
   case Kind::Lambda:
     return evaluateLambda(expression);
   default:

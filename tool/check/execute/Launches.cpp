@@ -90,6 +90,16 @@ Value Executor::evaluateBuiltin(const Node *builtin) {
   return whole.address;
 }
 
+DeviceState &Executor::enterDevice(const Launch &launch) {
+  DeviceState &device = machine.device.emplace();
+  device.launch = &launch;
+  device.hostCounters = machine.counters.size();
+  device.hostCalls = machine.calls.size() + 1;
+  device.hostGuards = machine.guards.size();
+  device.entry = machine.path;
+  return device;
+}
+
 std::optional<KernelRun> Executor::runKernel(const Launch &launch, llvm::ArrayRef<Value> arguments,
                                              Int extraBlocks, Int extraThreads,
                                              std::vector<Memory::Change> &changes) {
@@ -98,11 +108,7 @@ std::optional<KernelRun> Executor::runKernel(const Launch &launch, llvm::ArrayRe
   const std::size_t hostObjects = machine.trace.objects.size();
   const unsigned reserve = machine.fuel - std::min(machine.fuel, fuelPerKernelRun);
   machine.fuel -= reserve;
-  DeviceState &device = machine.device.emplace();
-  device.launch = &launch;
-  device.hostCounters = machine.counters.size();
-  device.hostCalls = machine.calls.size() + 1;
-  device.hostGuards = machine.guards.size();
+  DeviceState &device = enterDevice(launch);
   const auto index = [&](const char *name, const Term &count, Int extra) {
     Term made = variable(name, 0, {0, rangeWhere(hostPath, count).high - 1 + extra});
     if (extra == 0)
@@ -131,19 +137,29 @@ std::optional<KernelRun> Executor::runKernel(const Launch &launch, llvm::ArrayRe
   return run;
 }
 
-void Executor::followLaunch(Launch &launch, std::vector<Value> arguments) {
-  // A record is passed as a copy, which the device may read.
-  for (auto [argument, parameter] : llvm::zip(arguments, launch.kernel->parameters))
-    if (isAggregate(parameter->type)) {
-      const Place copy = machine.createVariable(parameter->type, launch.node);
-      machine.assign(copy, argument);
-      argument = copy.address;
-    }
+void Executor::runWider(Launch &launch, llvm::ArrayRef<Value> arguments) {
+  std::vector<Memory::Change> changes;
+  // Enough to get past the guards, but few enough that indices do not overflow.
+  const bool isLinear = launch.grid[1].term == 1 && launch.block[1].term == 1;
+  const std::pair<Int, Int> extras[] = {{isLinear ? manyMore * manyMore : manyMore, 0},
+                                        {0, 16 * manyMore}};
+  for (const auto &[blocks, threads] : extras) {
+    const std::size_t trespasses = machine.trace.trespasses.size();
+    if (auto run = runKernel(launch, arguments, blocks, threads, changes))
+      launch.widerRuns.push_back(std::move(*run));
+    // These threads do not exist.
+    machine.trace.trespasses.resize(trespasses);
+  }
+}
+
+std::vector<Memory::Change> Executor::runForAllThreads(Launch &launch,
+                                                       llvm::ArrayRef<Value> arguments) {
+  machine.memory.beginTrial();
   std::vector<Memory::Change> changes;
   for (unsigned attempt = 0; attempt < mostAttempts && !launch.run; ++attempt) {
     launch.run = runKernel(launch, arguments, 0, 0, changes);
     if (!launch.run)
-      return;
+      break;
     const bool readStaleData = llvm::any_of(changes, [&](const Memory::Change &change) {
       return machine.memory.knows(change.object, change.region) &&
              llvm::any_of(launch.run->accesses, [&](const Access &access) {
@@ -156,18 +172,27 @@ void Executor::followLaunch(Launch &launch, std::vector<Value> arguments) {
     if (readStaleData)
       launch.run.reset();
   }
-  if (!launch.run || !machine.counters.empty())
+  if (launch.run && machine.counters.empty() &&
+      timesFollowed[launch.node] <= mostWideRunsPerLaunchSite)
+    runWider(launch, arguments);
+  return machine.memory.endTrial();
+}
+
+void Executor::followLaunch(Launch &launch, std::vector<Value> arguments) {
+  // A record is passed as a copy, which the device may read.
+  for (auto [argument, parameter] : llvm::zip(arguments, launch.kernel->parameters))
+    if (isAggregate(parameter->type)) {
+      const Place copy = machine.createVariable(parameter->type, launch.node);
+      machine.assign(copy, argument);
+      argument = copy.address;
+    }
+  std::vector<Memory::Change> changes = runForAllThreads(launch, arguments);
+  if (isWorthReplaying(launch) && replay(launch, arguments, changes))
     return;
-  keepTables(machine.memory, *launch.run);
-  if (timesFollowed[launch.node] > mostWideRunsPerLaunchSite)
-    return;
-  // Enough to get past the guards, but few enough that indices do not overflow.
-  const bool isLinear = launch.grid[1].term == 1 && launch.block[1].term == 1;
-  const std::pair<Int, Int> extras[] = {{isLinear ? manyMore * manyMore : manyMore, 0},
-                                        {0, 16 * manyMore}};
-  for (const auto &[blocks, threads] : extras)
-    if (auto run = runKernel(launch, arguments, blocks, threads, changes))
-      launch.widerRuns.push_back(std::move(*run));
+  for (const Memory::Change &change : changes)
+    machine.memory.forget(change.object, change.region);
+  if (launch.run && machine.counters.empty())
+    keepTables(machine.memory, *launch.run);
 }
 
 void Executor::executeLaunch(const Node *statement) {
@@ -183,6 +208,15 @@ void Executor::executeLaunch(const Node *statement) {
   launch.block = loadShape(machine, placeOf((*statement)[first + 1]));
   launch.sharedBytes = evaluate((*statement)[first + 2]);
   std::vector<Value> arguments = evaluateArguments(statement, launch.kernel);
+  // The host destroys its copy of a record that is passed by value.
+  if (launch.kernel)
+    for (auto [argument, parameter] : llvm::zip(arguments, launch.kernel->parameters))
+      if (parameter->type->kind == Type::Kind::Record && !parameter->type->isTrivial &&
+          !destructors.empty()) {
+        const Place copy = machine.createVariable(parameter->type, statement);
+        machine.assign(copy, argument);
+        frame().temporaries.push_back(copy);
+      }
   startLaunch(std::move(launch), std::move(arguments));
 }
 
@@ -246,8 +280,10 @@ void Executor::startLaunch(Launch launch, std::vector<Value> arguments) {
   }
   // Kernels seldom write pointers, and a table that is forgotten hides all later launches.
   for (const unsigned id : reachable)
-    if (machine.trace.objects[id].isGlobalMemory())
+    if (machine.trace.objects[id].isGlobalMemory()) {
       machine.memory.forgetNumbers(id);
+      machine.memory.markUsed(id);
+    }
 }
 
 } // namespace flatten::checker

@@ -15,6 +15,11 @@ bool isOneOf(llvm::StringRef name, std::initializer_list<llvm::StringRef> names)
   return llvm::is_contained(names, name);
 }
 
+bool isWarpBarrier(llvm::StringRef name) {
+  return name.starts_with("__") && !name.starts_with("__syncthreads") &&
+         !name.starts_with("__barrier");
+}
+
 std::optional<Value> runMemoryCall(const LibraryCall &call) {
   Machine &machine = call.machine;
   const llvm::StringRef name = call.name();
@@ -31,13 +36,23 @@ std::optional<Value> runMemoryCall(const LibraryCall &call) {
     machine.store(call.pointee(0), {machine.allocate(Space::Host, call[2], call.node)});
     return Value{0};
   }
-  if (name == "memcpy" || name == "memmove") {
+  if (name == "free") {
+    if (const auto target = machine.targetOf(call[0].term);
+        !target || target->object->space == Space::Host)
+      machine.release(call[0].term, call.node);
+    return Value{};
+  }
+  if (isOneOf(name, {"memcpy", "memmove", "__builtin_memcpy", "__builtin_memmove"})) {
+    machine.touchBytes(call[1], call[2].term, call.node, Access::Kind::Read);
+    machine.touchBytes(
+        call[0], call[2].term, call.node, Access::Kind::Write,
+        machine.memory.freshUnknown({call[1].term.is(Op::Address) ? call[1].term[0] : 0}));
     machine.copy(call[0].term, call[1].term, call[2].term);
     return call[0];
   }
-  if (name == "memset") {
-    call[1].term == 0 ? machine.zero(call[0].term, call[2].term)
-                      : machine.forget(call[0].term, call[2].term);
+  if (name == "memset" || name == "__builtin_memset") {
+    machine.touchBytes(call[0], call[2].term, call.node, Access::Kind::Write, call[1].term);
+    machine.fill(call[0].term, call[1].term, call[2].term);
     return call[0];
   }
   if (call.has(Role::Swaps) && call.arguments.size() == 2) {
@@ -96,12 +111,18 @@ std::optional<Value> runFloatingCall(const LibraryCall &call, llvm::StringRef na
   if (x.empty())
     return std::nullopt;
   name.consume_back("f");
+  name.consume_front("__");
   const auto result = llvm::StringSwitch<std::optional<double>>(name)
                           .Case("ceil", std::ceil(x[0]))
                           .Case("floor", std::floor(x[0]))
                           .Case("round", std::round(x[0]))
                           .Case("sqrt", std::sqrt(x[0]))
                           .Case("log2", std::log2(x[0]))
+                          .Case("log", std::log(x[0]))
+                          .Case("log10", std::log10(x[0]))
+                          .Case("exp", std::exp(x[0]))
+                          .Case("cbrt", std::cbrt(x[0]))
+                          .Cases({"abs", "fabs"}, std::fabs(x[0]))
                           .Case("pow", std::pow(x[0], x.back()))
                           .Cases({"min", "fmin"}, std::fmin(x[0], x.back()))
                           .Cases({"max", "fmax"}, std::fmax(x[0], x.back()))
@@ -145,8 +166,8 @@ Value LibraryCall::returning(const Value &value) const {
 }
 
 std::optional<Value> runLibraryCall(const LibraryCall &call) {
-  for (const auto model :
-       {runMemoryCall, runCudaCall, runTransferCall, runInputCall, runVectorCall})
+  for (const auto model : {runMemoryCall, runCudaCall, runTransferCall, runInputCall, runVectorCall,
+                           runTextCall, runStreamCall, runOptionCall, runRuntimeCall})
     if (std::optional<Value> result = model(call))
       return result;
   llvm::StringRef name = call.name();
@@ -167,7 +188,7 @@ Value resultOfUnseenCall(Machine &machine, const Node *call, llvm::ArrayRef<Term
                              !hasAny(roles, Role::Barrier | Role::Fence | Role::Atomic);
   if (machine.device && !isMathematics) {
     if (hasAny(roles, Role::Unknown | Role::Barrier))
-      ++machine.device->phase;
+      machine.synchronize(hasAny(roles, Role::Unknown) || !isWarpBarrier(call->decl->name));
     if (hasAny(roles, Role::Unknown | Role::Fence))
       machine.device->run.ordersThreads = true;
   }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/Library.h"
+#include "check/execute/Execute.h"
 #include "check/execute/Machine.h"
 
 #include <llvm/ADT/StringRef.h>
@@ -11,20 +12,27 @@ namespace flatten::checker {
 
 using analysis::Role;
 
-/// The command line, standard input and error state of a run.
+/// The command line, files and error state of a run.
 struct Environment {
-  unsigned argumentCount = 1;
-  llvm::ArrayRef<Int> inputs;
-  bool reportsRefusals = false;
+  explicit Environment(const Scenario &scenario) : scenario(scenario) {}
+
+  const Scenario &scenario;
   /// Holds if the latest launch was refused, and the program has not asked since.
   Term hasLaunchError;
-  std::size_t inputsTaken = 0;
-  /// The objects that stand for the strings of `argv`, each with the number that it spells.
+  /// The objects that stand for assumed arguments, each with the number that it spells.
   std::map<const Object *, std::optional<Int>> arguments;
+  /// The contents of each open file or string stream, by the object that holds its position.
+  std::map<const Object *, std::string> streams;
+  std::map<std::string, Term, std::less<>> libraryVariables;
+  /// The state of `rand`, which is empty once a call has been skipped.
+  std::optional<std::vector<std::uint32_t>> random{std::in_place};
 
   /// Gives `argv`.
   Value createArguments(Machine &machine);
-  Int takeInput(Machine &machine, const Node *node);
+  Term createAssumedArgument(Machine &machine);
+  Int takeInput(Machine &machine, const Node *node, const Decl *parameter = nullptr) const;
+  /// `optind` and its like, which start as the C library has them. Unknown for other names.
+  Value addressOfLibraryVariable(Machine &machine, llvm::StringRef name);
   /// What `cudaPeekAtLastError` gives.
   Value readLaunchError(Machine &machine) const;
 };
@@ -57,6 +65,14 @@ std::optional<Value> runCudaCall(const LibraryCall &call);
 std::optional<Value> runTransferCall(const LibraryCall &call);
 std::optional<Value> runInputCall(const LibraryCall &call);
 std::optional<Value> runVectorCall(const LibraryCall &call);
+std::optional<Value> runTextCall(const LibraryCall &call);
+std::optional<Value> runStreamCall(const LibraryCall &call);
+std::optional<Value> runOptionCall(const LibraryCall &call);
+std::optional<Value> runRuntimeCall(const LibraryCall &call);
+
+/// The limit that a view puts on the last subscript of `a[i][j]` or `a.data[i * a.pitch + j]`.
+std::optional<Subscript> columnOfView(Machine &machine, const Node *subscript, const Value &row,
+                                      const Value &index);
 
 /// The call is of a function that has neither a body nor a model.
 Role rolesOfUnseen(const Node *call);

@@ -56,9 +56,10 @@ void LoopVariable::findStep(const Machine &machine) {
   isIrregular = false;
   next = machine.unknown().term;
   const std::optional<Value> value = read(machine.memory, machine.path);
+  if (value)
+    next = simplifyWhere(machine.path, value->term);
   if (!value || !symbol.is(Op::Variable))
     return;
-  next = simplifyWhere(machine.path, value->term);
   const bool staysInObject = next.is(Op::Address) && with(next[0]) == next;
   if (!staysInObject && !(isInteger(type) && next->isExact))
     return;

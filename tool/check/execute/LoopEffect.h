@@ -39,6 +39,8 @@ public:
   std::optional<Term> tripCount;
   bool hasBarrier = false;
   bool leavesFunction = false;
+  /// In one iteration. `skippedSteps` counts all of its steps.
+  Machine::Losses losses;
 
   /// Says whether the rehearsal relied on what the change overwrites, and so must be repeated.
   bool add(const Memory::Change &change, Machine &machine);

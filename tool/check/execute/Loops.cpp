@@ -11,6 +11,22 @@ constexpr unsigned mostUnrolled = 34;
 constexpr unsigned mostUnrolledWithLaunches = 8;
 constexpr unsigned peeledWithLaunches = 2;
 constexpr unsigned mostRehearsals = 8;
+constexpr unsigned shortLoop = 64;
+/// A table of more rows, filled one by one, cannot be read with a symbolic index.
+constexpr Int shortTable = 24;
+constexpr unsigned endless = std::numeric_limits<unsigned>::max();
+
+/// Whether the value that a loop leaves in the object may be read.
+bool isReadAfter(const Object &object, const Node *loop) {
+  const Decl *variable = object.variable;
+  if (!variable || variable->function != loop->function || isAggregate(variable->type))
+    return true;
+  const auto next = llvm::find_if(variable->uses, [&](const Node *use) {
+    return use->function == loop->function && precedes(loop, use);
+  });
+  return next != variable->uses.end() &&
+         !((*next)->parent->is(Operator::Store) && (*next)->parent->lhs() == *next);
+}
 
 } // namespace
 
@@ -44,6 +60,8 @@ LoopEffect Executor::rehearse(const Loop &loop) {
   const unsigned haltsBefore = halts;
   const std::size_t outerObjects = machine.trace.objects.size();
   const unsigned phase = machine.device ? machine.device->phase : 0;
+  const unsigned blockPhase = machine.device ? machine.device->blockPhase : 0;
+  const Machine::Losses outer = std::exchange(machine.losses, {});
 
   // Most of what changes is plain to see, which saves a rehearsal.
   walk(loop.statement, [&](const Node *node) {
@@ -62,6 +80,8 @@ LoopEffect Executor::rehearse(const Loop &loop) {
   Term bodyEnds;
   bool isStable = false;
   for (unsigned round = 1; !isStable && machine.fuel != 0; ++round) {
+    const unsigned fuelBefore = machine.fuel;
+    machine.losses.skippedSteps = 0;
     machine.memory.beginTrial();
     for (const Memory::Change &change : effect.regions)
       machine.memory.forget(change.object, change.region);
@@ -70,6 +90,7 @@ LoopEffect Executor::rehearse(const Loop &loop) {
     test = loop.test();
     const Term inBody = machine.path = entry && test;
     iterate(loop);
+    machine.losses.skippedSteps += fuelBefore - machine.fuel;
     bodyEnds = machine.pathSince(inBody);
     for (LoopVariable &changing : effect.variables)
       changing.findStep(machine);
@@ -88,8 +109,93 @@ LoopEffect Executor::rehearse(const Loop &loop) {
   }
   --machine.rehearsals;
   effect.hasBarrier = machine.device && machine.device->phase != phase;
+  if (machine.device)
+    machine.device->blockPhase = blockPhase;
   effect.findTripCount(test, bodyEnds, machine);
+
+  effect.losses = machine.losses;
+  const Int iterations = effect.tripCount ? effect.tripCount->constant().value_or(2) : 2;
+  machine.losses = {outer.reads + effect.losses.reads,
+                    outer.integerElements + effect.losses.integerElements,
+                    outer.pointerElements + effect.losses.pointerElements,
+                    outer.releases + effect.losses.releases,
+                    std::min(outer.skippedSteps + iterations * effect.losses.skippedSteps,
+                             LoopEffect::mostIterations)};
   return effect;
+}
+
+bool Executor::mayLaunchAfter(const Node *node) const {
+  const auto launchesLater = [&](const Node *part) {
+    for (; part->parent; part = part->parent)
+      if (launches(part->parent) && (!part->parent->is(Kind::Block) ||
+                                     llvm::any_of(part->parent->children, [&](const Node *sibling) {
+                                       return sibling->order > part->order && launches(sibling);
+                                     })))
+        return true;
+    return false;
+  };
+  return launchesLater(node) || llvm::any_of(machine.calls, launchesLater);
+}
+
+/// Whether running each iteration gives numbers that the summary loses, at a bearable cost.
+bool Executor::isWorthRunning(const Loop &loop, const LoopEffect &effect) {
+  if (machine.rehearsals != 0 || launches(loop.statement) || effect.neverEnds())
+    return false;
+  const bool losesVariable = llvm::any_of(effect.variables, [&](const LoopVariable &changing) {
+    const bool isKept =
+        effect.endsOnlyByCounting() && (changing.step || effect.swapPartnerOf(changing));
+    // `sum += a[i]`, where a is not known
+    const bool mayBeKnown = !machine.device || changing.next->isKnown;
+    return !isKept && mayBeKnown && (isInteger(changing.type) || isPointer(changing.type)) &&
+           isReadAfter(machine.trace.objects[changing.object], loop.statement);
+  });
+  const std::optional<Int> count = effect.tripCount ? effect.tripCount->constant() : std::nullopt;
+  // `for (i = 1; i <= __log2f(N); i++)`
+  if (machine.device && !effect.tripCount && !loop.statement->is(Kind::ForEach))
+    return findIn(loop.statement->condition(),
+                  [](const Node *part) { return part->is(Kind::Call) && isFloating(part->type); });
+  if (machine.device)
+    return count && *count < mostUnrolled && losesVariable;
+  if (!mayLaunchAfter(loop.statement) || (effect.tripCount && !count))
+    return false;
+  // `for (i = 1; i < argc; i++) if (...) n = atoi(argv[++i]);`
+  if (!count)
+    return true;
+
+  const Machine::Losses &losses = effect.losses;
+  const bool isIrregular = llvm::any_of(effect.variables, std::mem_fn(&LoopVariable::isIrregular));
+  const bool losesData =
+      (losses.reads != 0 || isIrregular) && (losesVariable || losses.integerElements != 0);
+  if (*count * losses.skippedSteps > machine.allowance)
+    return false;
+  if (*count <= shortTable)
+    return losesVariable || losesData || losses.releases != 0 || losses.reads != 0;
+  return losses.pointerElements == 0 && machine.counters.empty() &&
+         (losesData || (losesVariable && *count <= shortLoop));
+}
+
+unsigned Executor::unroll(const Loop &loop, unsigned iterations, unsigned concreteIterations) {
+  const Term entry = machine.path;
+  const bool isThread = machine.device && machine.device->observer;
+  unsigned done = 0;
+  for (; machine.isAlive() && machine.pathSince(entry)->isExact; ++done) {
+    const bool isConcrete =
+        done < concreteIterations && machine.path == entry && (isThread || machine.allowance != 0);
+    if (!isConcrete && done >= iterations)
+      break;
+    const unsigned fuelBefore = machine.fuel;
+    machine.concreteDepth += isConcrete ? 1 : 0;
+    const Term goesOn = simplifyWhere(machine.path, loop.test());
+    if (goesOn != 1) {
+      frame().jumps.broken = frame().jumps.broken || (machine.path && !goesOn);
+      machine.path = machine.path && goesOn;
+    }
+    iterate(loop);
+    machine.concreteDepth -= isConcrete ? 1 : 0;
+    if (isConcrete && !machine.device)
+      machine.refund(fuelBefore);
+  }
+  return done;
 }
 
 unsigned Executor::iterationsToUnroll(const Loop &loop, const LoopEffect &effect) {
@@ -145,8 +251,13 @@ void Executor::summarize(const Loop &loop, const LoopEffect &effect) {
     machine.path = entry && effect.reaches(counter, machine);
     for (const LoopVariable &changing : effect.variables)
       changing.write(memory, valueAfter(changing, counter), 1);
+    const unsigned firstPhase = machine.device ? machine.device->blockPhase : 0;
     machine.path = machine.path && loop.test();
     iterate(loop);
+    if (machine.device && machine.device->blockPhase != firstPhase) {
+      machine.device->run.barrierLoops.push_back({counter, firstPhase, machine.device->blockPhase});
+      ++machine.device->blockPhase;
+    }
     for (auto [changing, value] : llvm::zip(effect.variables, lastValues))
       value =
           simplifyWhere(machine.path, changing.read(memory, machine.path).value_or(Value()).term);
@@ -189,19 +300,26 @@ void Executor::run(const Loop &loop) {
     iterate(loop);
 
   if (machine.isAlive() && isLoop(loop.statement)) {
-    LoopEffect effect = rehearse(loop);
-    const unsigned limit = iterationsToUnroll(loop, effect);
     ++machine.loopDepth;
-    for (unsigned done = 0; done < limit && machine.isAlive() && machine.pathSince(entry)->isExact;
-         ++done) {
-      const Term goesOn = simplifyWhere(machine.path, loop.test());
-      frame().jumps.broken = frame().jumps.broken || (machine.path && !goesOn);
-      machine.path = machine.path && goesOn;
-      iterate(loop);
+    // Among concrete iterations or threads, a rehearsal would cost more than most loops.
+    const bool isThread = machine.device && machine.device->observer;
+    const Term start = machine.path;
+    if (machine.rehearsals == 0 && (isThread || (machine.concreteDepth != 0 && !machine.device)))
+      unroll(loop, 0, isThread ? endless : shortLoop);
+    std::optional<LoopEffect> effect;
+    if (machine.isAlive()) {
+      effect = rehearse(loop);
+      const bool isRun = machine.path == start && isWorthRunning(loop, *effect);
+      const unsigned limit = isThread ? 0 : iterationsToUnroll(loop, *effect);
+      if (machine.pathSince(entry)->isExact && unroll(loop, limit,
+                                                      !isRun           ? 0
+                                                      : machine.device ? mostUnrolled
+                                                                       : endless) != 0)
+        effect.reset();
     }
     if (machine.isAlive()) {
       const Term broken = frame().jumps.broken;
-      summarize(loop, limit == 0 ? effect : rehearse(loop));
+      summarize(loop, effect ? *effect : rehearse(loop));
       frame().jumps.broken = broken;
     }
     --machine.loopDepth;

@@ -43,6 +43,22 @@ void Machine::stop(Trace::End end) {
   fuel = 0;
 }
 
+void Machine::refund(unsigned fuelBefore) {
+  if (fuel == 0 || fuel >= fuelBefore)
+    return;
+  const unsigned paid = std::min(fuelBefore - fuel, allowance);
+  allowance -= paid;
+  fuel += paid;
+}
+
+void Machine::synchronize(bool holdsBlock) {
+  ++device->phase;
+  if (!holdsBlock)
+    return;
+  ++device->blockPhase;
+  device->isPhaseSure &= rehearsals == 0 && path == device->entry;
+}
+
 Term Machine::pathSince(const Term &earlier) const { return beyond(path, earlier); }
 
 Value Machine::derive(const Node *node, const Term &result, const Value &left, const Value &right) {
@@ -97,6 +113,7 @@ Place Machine::createVariable(const Type *type, const Node *node, const Decl *de
                    .name = decl ? decl->name : "",
                    .where = decl ? decl->where : node->location,
                    .declaredType = type,
+                   .variable = decl,
                    .size = hasSize ? Value{storageSizeOf(type)} : unknown()})},
           type,
           node};
@@ -116,6 +133,25 @@ Term Machine::allocate(Space space, const Value &size, const Node *site, std::st
   if (size.term.constant() && !overflowsIn(size).empty())
     stop(Trace::End::GaveUp);
   return address;
+}
+
+void Machine::release(const Term &pointer, const Node *site) {
+  ++losses.releases;
+  const std::optional<Target> target = targetOf(pointer);
+  if (device || !isConcrete() || !target || target->offset != 0 || target->object->declaredType)
+    return;
+  Object &object = trace.objects[target->object->id];
+  if (!object.counters.empty())
+    return;
+  object.freedWhen = object.freedWhen || path;
+  object.freedBy = site;
+}
+
+Term Machine::nowhere(const Node *node, Range source, std::string name) {
+  return create({.space = Space::Nowhere,
+                 .name = std::move(name),
+                 .where = source ? source : node->location,
+                 .size = unknown()});
 }
 
 std::vector<Target> Machine::targetsOf(const Term &pointer) const {
@@ -143,7 +179,7 @@ void Machine::escape(const Term &pointer, bool mayWritePointee) {
   const std::vector<unsigned> pointees = objectsIn(pointer);
   for (const unsigned id : reachableFrom(pointer)) {
     spend(1);
-    if (mayWritePointee || !llvm::is_contained(pointees, id)) {
+    if (!trace.objects[id].isText && (mayWritePointee || !llvm::is_contained(pointees, id))) {
       trace.objects[id].hasEscaped = true;
       memory.forget(id);
     }

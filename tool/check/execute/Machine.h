@@ -25,6 +25,13 @@ struct Place {
   Place member(std::string_view name) const;
 };
 
+/// Takes the accesses of a launch that runs thread by thread.
+class Observer {
+public:
+  virtual ~Observer() = default;
+  virtual void see(Access access) = 0;
+};
+
 /// What the machine knows while it is in a kernel.
 struct DeviceState {
   const Launch *launch = nullptr;
@@ -33,6 +40,16 @@ struct DeviceState {
   std::size_t hostCalls = 0;
   std::size_t hostGuards = 0;
   unsigned phase = 0;
+  unsigned blockPhase = 0;
+  /// It has read `volatile` memory, or used the result of an atomic.
+  bool hasPolled = false;
+  /// Set if this is one thread, with constant indices.
+  Observer *observer = nullptr;
+  /// The threads run one after the other, so that what they store is known.
+  bool keepsStores = false;
+  /// The path on which the thread has started, and whether it has surely passed all its barriers.
+  Term entry = 1;
+  bool isPhaseSure = true;
   std::map<const Decl *, Term> sharedVariables;
   /// The block indices on which the contents of each shared object depend.
   std::map<const Object *, TermSet> sharedContents;
@@ -48,6 +65,18 @@ public:
   Term path = 1;
   /// Steps left. At 0 everything unwinds.
   unsigned fuel;
+  /// Further steps, for running loops and threads one by one.
+  unsigned allowance = 0;
+  /// How many loops around here are being run iteration by iteration.
+  unsigned concreteDepth = 0;
+  /// Counts, for `LoopEffect`, what a summary does not keep.
+  struct Losses {
+    unsigned reads = 0; ///< Of what would be known in each single iteration.
+    unsigned integerElements = 0;
+    unsigned pointerElements = 0;
+    unsigned releases = 0;
+    Int skippedSteps = 0;
+  } losses;
   std::optional<DeviceState> device;
   /// While a loop is tried out to see what it changes, nothing is recorded.
   unsigned rehearsals = 0;
@@ -59,6 +88,10 @@ public:
   bool isAlive() const { return fuel != 0 && path != 0; }
   bool records() const { return isAlive() && rehearsals == 0; }
   void spend(std::size_t steps) { fuel -= std::min<std::size_t>(fuel, steps); }
+  /// Pays from the allowance for what was spent since there was so much fuel.
+  void refund(unsigned fuelBefore);
+  /// This is one moment of the run, and not one that stands for many iterations.
+  bool isConcrete() const { return records() && counters.empty(); }
   /// Ends the whole run, unless this is a rehearsal.
   void stop(Trace::End end);
   /// What the path says beyond an earlier one.
@@ -76,6 +109,9 @@ public:
   Term create(Object object);
   Place createVariable(const Type *type, const Node *node, const Decl *decl = nullptr);
   Term allocate(Space space, const Value &size, const Node *site, std::string name = {});
+  void release(const Term &pointer, const Node *site);
+  /// The address of an object that no code may touch.
+  Term nowhere(const Node *node, Range source, std::string name);
   Object &objectAt(const Term &address) { return trace.objects[address->value]; }
   /// Leaves out the alternatives that are null or unknown.
   std::vector<Target> targetsOf(const Term &pointer) const;
@@ -88,7 +124,20 @@ public:
   void assign(const Place &place, const Value &value);
   /// Records a read of the whole place.
   void touch(const Place &place);
+  /// Records an access to so many bytes.
+  void touchBytes(const Value &address, const Term &bytes, const Node *node, Access::Kind kind,
+                  const Term &stored = 0);
+  /// What is wrong with touching the target now, from the device or from the host.
+  std::optional<Trespass::Kind> trespassOn(const Target &target, bool isDevice) const;
+  /// Ends the run.
+  void trespass(Trespass trespass);
+  /// A barrier for the whole block, or only for a warp.
+  void synchronize(bool holdsBlock);
   void zero(const Term &address, const Term &bytes);
+  /// As `memset`.
+  void fill(const Term &address, const Term &byte, const Term &bytes);
+  /// Repeats the pattern for so many bytes.
+  void fillWith(const Term &address, std::string pattern, const Term &bytes);
   void copy(const Term &to, const Term &from, const Term &bytes);
   void forget(const Term &address, const Term &bytes);
 
@@ -99,9 +148,14 @@ public:
 
 private:
   std::vector<Target> access(const Place &place, Access::Kind kind, const Term &stored);
-  bool misusesTable(const Place &place, const Target &target) const;
+  bool leavesSmallTable(const Place &place, const Target &target) const;
+  void record(const Place &place, const Target &target, Access::Kind kind, const Term &stored);
+  Value contentsOf(const Place &place, const Target &target);
+  bool keepsStoresIn(const Object &object) const;
   void storeThroughUnknownPointer(const Type *type);
   Term guardFor(const Target &target) const;
+
+  bool hasStoredPointerBlindly = false;
 };
 
 } // namespace flatten::checker

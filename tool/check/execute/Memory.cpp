@@ -7,6 +7,8 @@ namespace {
 
 constexpr std::size_t mostWritesPerObject = 128;
 constexpr std::size_t mostAlternatives = 24;
+/// Further values at fixed places are kept as data.
+constexpr std::size_t mostSingleCells = 32;
 
 Int modulo(Int value, Int modulus) { return value - floorDivide(value, modulus) * modulus; }
 
@@ -65,15 +67,49 @@ Memory::Writes &Memory::modify(unsigned object) {
   return contents[object];
 }
 
+std::optional<Value> Memory::readData(const Write &write, const Region &wanted) const {
+  const Data &data = *write.data;
+  const Int first = wanted.starts.low - write.position->value;
+  const bool isReadable = wanted.isOnePlace() && write.region.covers(wanted);
+  if (!data.bytes.empty()) {
+    if (!isReadable || wanted.size > Int(sizeof(std::uint64_t)))
+      return Value{freshUnknown()};
+    Int number = 0;
+    for (Int index = first + wanted.size; index-- > first;)
+      number = number << 8 | static_cast<unsigned char>(data.bytes[index % data.bytes.size()]);
+    return Value{number};
+  }
+  auto cell = data.cells.lower_bound(wanted.starts.high - write.position->value + wanted.size);
+  if (cell == data.cells.begin() || (--cell, cell->first + cell->second.size <= first))
+    return std::nullopt;
+  return isReadable && cell->first == first && cell->second.size == wanted.size
+             ? cell->second.value
+             : Value{freshUnknown()};
+}
+
 std::optional<Value> Memory::read(unsigned object, const Term &position, Int size,
                                   const Term &assumption) const {
   const Region wanted = Region::of(position, size, assumption);
+  // Most reads are of a plain variable.
+  if (const Writes &writes = writesOf(object); !writes.empty() && position.constant())
+    if (const Write &last = writes.back(); last.kind == Write::Kind::Scalar && last.guard == 1 &&
+                                           last.position == position && last.region.size == size)
+      return last.value;
+
   Int placesLeft =
       wanted.step == 0 ? 1 : (wanted.starts.high - wanted.starts.low) / wanted.step + 1;
   std::vector<std::pair<Term, Value>> alternatives;
   for (const Write &write : llvm::reverse(writesOf(object))) {
     if (!write.region.overlaps(wanted))
       continue;
+    if (write.kind == Write::Kind::Data) {
+      std::optional<Value> value = readData(write, wanted);
+      if (!value)
+        continue;
+      if (value->term->isKnown)
+        alternatives.emplace_back(1, std::move(*value));
+      break;
+    }
     if (write.kind == Write::Kind::Zeros && write.region.covers(wanted))
       alternatives.push_back({1, {0}});
     if (write.kind != Write::Kind::Scalar || write.region.size != size || !position->isExact ||
@@ -101,17 +137,59 @@ std::optional<Value> Memory::read(unsigned object, const Term &position, Int siz
   return result;
 }
 
+void Memory::markUsed(unsigned object) {
+  if (object >= used.size())
+    used.resize(object + 1);
+  used[object] = true;
+}
+
+/// Fails if the latest write is no data of the object's own, or holds cells of another shape.
+bool Memory::addCell(Writes &writes, const Write &cell) {
+  Write &last = writes.back();
+  if (last.kind != Write::Kind::Data || !last.takesCells || last.data.use_count() != 1)
+    return false;
+  Data &data = *last.data;
+  const Int position = cell.position->value;
+  const Int size = cell.region.size;
+  if (auto old = data.cells.lower_bound(position + size); old != data.cells.begin())
+    if (--old; old->first + old->second.size > position &&
+               (old->first != position || old->second.size != size))
+      return false;
+  data.cells[position] = {size, cell.value};
+  for (const unsigned pointee : objectsIn(cell.value.term))
+    data.pointees.insert(pointee);
+  data.fingerprint = fingerprint({data.fingerprint, cell.position, cell.value.term});
+  const Int start = std::min(last.region.starts.low, position);
+  const Int end = std::max(last.region.starts.low + last.region.size, position + size);
+  last.region = Region::of(start, end - start);
+  return true;
+}
+
 void Memory::add(unsigned object, Write write) {
+  markUsed(object);
   const bool isCell = write.kind == Write::Kind::Scalar && write.position.constant();
   write.moment = now();
   changes.push_back({object, write.region, isCell ? write.type : nullptr});
   if (write.kind == Write::Kind::Garbage && writesOf(object).empty())
     return;
   Writes &writes = modify(object);
-  if (write.kind != Write::Kind::Scalar || (isCell && write.guard == 1))
+  const bool isPlainCell = isCell && write.guard == 1;
+  if (isPlainCell && !writes.empty() && addCell(writes, write))
+    return;
+  const bool hasGaps = write.kind == Write::Kind::Data && write.data->bytes.empty();
+  if (write.kind == Write::Kind::Scalar ? isPlainCell : !hasGaps)
     std::erase_if(writes, [&](const Write &old) { return write.region.covers(old.region); });
   if (writes.size() == mostWritesPerObject)
     writes.erase(writes.begin());
+  if (isPlainCell && writes.size() >= mostSingleCells) {
+    writes.push_back({.kind = Write::Kind::Data,
+                      .region = write.region,
+                      .moment = write.moment,
+                      .data = std::make_shared<Data>(),
+                      .takesCells = true});
+    addCell(writes, write);
+    return;
+  }
   if (write.kind != Write::Kind::Garbage || !writes.empty())
     writes.push_back(std::move(write));
 }
@@ -137,6 +215,14 @@ void Memory::zero(unsigned object, const Term &position, Int size, const Term &g
                position});
 }
 
+void Memory::fill(unsigned object, Int position, Int size, std::string bytes) {
+  if (size > 0)
+    add(object, {.kind = Write::Kind::Data,
+                 .region = Region::of(position, size),
+                 .position = position,
+                 .data = std::make_shared<Data>(Data{.bytes = std::move(bytes)})});
+}
+
 void Memory::copy(unsigned to, const Term &toPosition, unsigned from, const Term &fromPosition,
                   Int size, const Term &guard) {
   const Writes source = writesOf(from);
@@ -149,6 +235,16 @@ void Memory::copy(unsigned to, const Term &toPosition, unsigned from, const Term
     const Interval start = rangeWhere(guard, write.position - fromPosition);
     if (write.kind == Write::Kind::Zeros && write.region.covers(copied)) {
       zero(to, toPosition, size, guard);
+    } else if (write.kind != Write::Kind::Scalar && write.region.isOnePlace() && guard == 1 &&
+               toPosition.constant() && fromPosition.constant()) {
+      const Int shift = toPosition->value - fromPosition->value;
+      const Int first = std::max(write.region.starts.low, fromPosition->value);
+      const Int end =
+          std::min(write.region.starts.low + write.region.size, fromPosition->value + size);
+      write.region = Region::of(first + shift, end - first);
+      write.position = write.position + shift;
+      write.takesCells = false;
+      add(to, std::move(write));
     } else if (write.kind == Write::Kind::Scalar && toPosition->isExact &&
                Interval{0, size - write.region.size}.contains(start)) {
       write.position = write.position - fromPosition + toPosition;
@@ -194,6 +290,8 @@ std::vector<unsigned> Memory::pointeesOf(unsigned object) const {
   for (const Write &write : writesOf(object))
     if (write.kind == Write::Kind::Scalar)
       llvm::append_range(pointees, objectsIn(write.value.term));
+    else if (write.kind == Write::Kind::Data)
+      llvm::append_range(pointees, write.data->pointees);
   return pointees;
 }
 
@@ -202,6 +300,8 @@ Term Memory::fingerprintOf(unsigned object) const {
   for (const Write &write : writesOf(object))
     if (write.kind == Write::Kind::Scalar && write.value.term->isExact)
       parts.push_back(fingerprint({write.position, write.value.term}));
+    else if (write.kind == Write::Kind::Data)
+      parts.push_back(write.data->fingerprint);
   return fingerprint(std::move(parts));
 }
 

@@ -5,6 +5,8 @@
 #include "check/execute/Value.h"
 
 #include <map>
+#include <memory>
+#include <set>
 
 namespace flatten::checker {
 
@@ -35,11 +37,16 @@ public:
   void write(unsigned object, const Term &position, const Type *type, Value value,
              const Term &guard);
   void zero(unsigned object, const Term &position, Int size, const Term &guard);
+  /// Repeats the bytes until the size is reached.
+  void fill(unsigned object, Int position, Int size, std::string bytes);
   void copy(unsigned to, const Term &toPosition, unsigned from, const Term &fromPosition, Int size,
             const Term &guard);
   bool knows(unsigned object, const Region &region) const;
   void forget(unsigned object, const Region &region = {});
   void forgetNumbers(unsigned object);
+  /// Nothing has ever been stored in it, not even in a trial.
+  bool isFresh(unsigned object) const { return object >= used.size() || !used[object]; }
+  void markUsed(unsigned object);
   /// The objects that the object's known contents point into.
   std::vector<unsigned> pointeesOf(unsigned object) const;
 
@@ -62,8 +69,19 @@ public:
   std::vector<Change> endTrial();
 
 private:
+  /// Many values at fixed places, which only a read at a fixed place can find.
+  struct Data {
+    struct Cell {
+      Int size = 0;
+      Value value;
+    };
+    std::map<Int, Cell> cells;
+    std::string bytes; ///< In place of cells.
+    std::set<unsigned> pointees;
+    Term fingerprint;
+  };
   struct Write {
-    enum class Kind : std::uint8_t { Scalar, Zeros, Garbage };
+    enum class Kind : std::uint8_t { Scalar, Zeros, Garbage, Data };
     Kind kind = Kind::Garbage;
     Region region;
     Term position;
@@ -72,6 +90,8 @@ private:
     Term guard = 1;
     std::vector<Term> counters; ///< It happened for all their values. Outermost first.
     Moment moment = 0;
+    std::shared_ptr<Data> data; ///< Its places count from `position`, and hold within `region`.
+    bool takesCells = false;
   };
   using Writes = std::vector<Write>; ///< Oldest first.
   struct Trial {
@@ -82,9 +102,13 @@ private:
   const Writes &writesOf(unsigned object) const;
   Writes &modify(unsigned object);
   void add(unsigned object, Write write);
+  static bool addCell(Writes &writes, const Write &cell);
+  /// Empty if the data says nothing of these bytes.
+  std::optional<Value> readData(const Write &write, const Region &wanted) const;
   static bool generalize(Write &write, const Term &counter);
 
   std::vector<Writes> contents;
+  std::vector<bool> used;
   std::vector<Change> changes;
   std::vector<Trial> trials;
   mutable unsigned unknowns = 0;

@@ -1,5 +1,6 @@
 // Lvalues, and the initialization of objects.
 #include "check/execute/Executor.h"
+#include "check/execute/Text.h"
 #include "check/execute/Vectors.h"
 
 namespace flatten::checker {
@@ -51,9 +52,25 @@ Value Executor::addressOfVariable(const Decl *variable) {
     return {entry->second};
   }
   for (const Variables *scope : {&frame().variables, &statics})
-    if (const auto found = scope->find(variable); found != scope->end())
+    if (const auto found = scope->find(variable); found != scope->end()) {
+      if (machine.device && !isReference(variable->type) &&
+          (scope == &statics || machine.objectAt(found->second.term).space == Space::Host))
+        for (const unsigned id : machine.reachableFrom(found->second.term))
+          if (Object &object = machine.trace.objects[id];
+              object.variable == variable || (object.isText && scope == &statics))
+            object.mayBeOnDevice = true;
       return found->second;
-  return machine.unknown();
+    }
+  return variable->isLibrary ? environment.addressOfLibraryVariable(machine, variable->name)
+                             : machine.unknown();
+}
+
+Value Executor::addressOfLiteral(const Node *literal) {
+  // What a trial has stored is gone after it.
+  const auto [entry, isNew] = literals.try_emplace({literal, machine.device.has_value()});
+  if (isNew || !machine.memory.knows(entry->second->value, {}))
+    entry->second = createText(machine, *literal->text, literal->location);
+  return {entry->second};
 }
 
 Place Executor::placeOfSubscript(const Node *subscript) {
@@ -66,6 +83,9 @@ Place Executor::placeOfSubscript(const Node *subscript) {
   else
     row.address = evaluate(base);
 
+  if (row.address.term == 0 && machine.device && machine.records())
+    row.address.term = machine.nowhere(base, {}, "that is null");
+
   const Node *indexNode = (*subscript)[1];
   const Value index = evaluate(indexNode);
   const Type pointer{.kind = Type::Kind::Pointer, .element = subscript->type};
@@ -76,6 +96,8 @@ Place Executor::placeOfSubscript(const Node *subscript) {
                 subscript->type, subscript, std::move(row.subscripts)};
   if (base->type->kind == Type::Kind::Array && isLengthBinding(base))
     element.subscripts.push_back({subscript, index.term, *base->type->count});
+  else if (const auto column = columnOfView(machine, subscript, row.address, index))
+    element.subscripts.push_back(*column);
   return element;
 }
 
@@ -194,6 +216,12 @@ void Executor::initialize(const Place &place, const Node *initializer, const Nod
     return place.type->kind == Type::Kind::Array ? constructElements(place, initializer)
                                                  : construct(place, initializer);
   const Value value = evaluate(initializer);
+  // `char name[64] = "in.txt";`
+  if (initializer->text && place.type->kind == Type::Kind::Array) {
+    machine.zero(place.address.term, place.type->size);
+    return machine.copy(place.address.term, value.term,
+                        std::min<std::uint64_t>(initializer->text->size(), place.type->size));
+  }
   if (place.type->kind != Type::Kind::Void)
     machine.assign(place, definition && !isAggregate(place.type) ? machine.define(definition, value)
                                                                  : value);
@@ -209,11 +237,15 @@ Value Executor::evaluateNew(const Node *expression) {
       return evaluateOther(expression);
 
   const Value size = machine.derive(expression, count.term * type->size, count);
-  const Value address{machine.allocate(Space::Host, size, expression)};
+  // `void *operator new(size_t n) { cudaMallocManaged(&p, n); ... }`
+  const bool isPlain = !hasOwnAllocator && (expression->children.size() == 2 || type->isTrivial);
+  const Value address{machine.allocate(isPlain ? Space::Host : Space::Unknown, size, expression)};
   if (initializer->is(Kind::InitList) && isArray)
     initializeFromList({address, initializer->type}, initializer);
   else if (!isArray && !initializer->is(Kind::Empty))
     initialize({address, type}, initializer, expression);
+  else if (!initializer->is(Kind::Empty))
+    machine.forget(address.term, size.term);
   return address;
 }
 

@@ -9,22 +9,7 @@ bool isLabelled(const Node *statement) {
   return statement->is(Kind::Label) || statement->is(Kind::Case);
 }
 
-bool writesOutsideObject(const Node *node) {
-  if (node->is(Kind::Call))
-    return !node->decl || !node->decl->isLibrary;
-  if (!node->is(Kind::Assign) && !node->isStep())
-    return false;
-  const Node *target = node->children.front();
-  return !target->is(Kind::Member) || isReference(target->decl->type);
-}
-
 } // namespace
-
-void Executor::findRecordsWithDestructors() {
-  for (const Decl *function : program.functions)
-    if (function->isDestructor && findIn(function->body, writesOutsideObject))
-      recordsWithDestructors.insert(function->record->name);
-}
 
 void Executor::jump(Term &destination) {
   destination = destination || machine.path;
@@ -173,23 +158,34 @@ void Executor::executeGoto(const Node *statement) {
   jump(frame().jumps.toLabel[statement->op]);
 }
 
+void Executor::executeBlock(const Node *block) {
+  const std::size_t firstObject = machine.trace.objects.size();
+  const unsigned haltsBefore = halts;
+  for (const Node *child : block->children)
+    execute(child);
+  if (!destructors.empty() && (machine.path != 0 || halts == haltsBefore))
+    destroyLocals(block, firstObject);
+}
+
 void Executor::execute(const Node *statement) {
   if (machine.fuel == 0 ||
       (machine.path == 0 && !isLabelled(statement) && !statement->is(Kind::Block)))
     return;
   machine.spend(1);
+  const std::size_t older = frame().temporaries.size();
+  dispatch(statement);
+  while (frame().temporaries.size() > older) {
+    const Place temporary = frame().temporaries.back();
+    frame().temporaries.pop_back();
+    destroy(temporary);
+  }
+}
+
+void Executor::dispatch(const Node *statement) {
   switch (statement->kind) {
   case Kind::Block:
   case Kind::Group:
-    for (const Node *child : statement->children)
-      execute(child);
-    // Destructors are not run, so what one may write is forgotten.
-    for (const Node *group : statement->children)
-      if (group->is(Kind::Group))
-        for (const Node *declaration : group->children)
-          if (recordsWithDestructors.contains(declaration->decl->type->name))
-            machine.escape(frame().variables.lookup(declaration->decl).term);
-    return;
+    return executeBlock(statement);
   case Kind::Declare:
     return declare(statement);
   case Kind::If:

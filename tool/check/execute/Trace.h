@@ -17,6 +17,8 @@ enum class Space : std::uint8_t {
   Device,
   Shared,
   Private, ///< One thread's own, or a copy that host and device may both read.
+  Unknown, ///< A caller's, or from an allocator that may give any kind of memory.
+  Nowhere, ///< What a null pointer leads to, or one that was never set.
 };
 
 /// The shape that `cudaMallocPitch` or `cudaMalloc3D` was asked for, and the pitch that it gave.
@@ -28,8 +30,16 @@ struct PitchedShape {
   bool hasSlices = false;
   /// Is in the history of every value that was computed from the pitch.
   const Origin *pitchOrigin = nullptr;
+  const Node *site = nullptr;
 
   Int rows() const { return height * depth; }
+};
+
+/// Of a CUDA array.
+struct ArrayShape {
+  Int element = 0; ///< In bytes.
+  Int width = 0;   ///< In elements.
+  Int height = 0;
 };
 
 /// A variable or an allocation. One that a summarized loop allocates stands for an instance in
@@ -40,17 +50,28 @@ struct Object {
   std::string name;
   Range where;
   const Type *declaredType = nullptr; ///< Null for an allocation.
-  Value size;                         ///< In bytes; may depend on `counters`.
+  const Decl *variable = nullptr;
+  Value size; ///< In bytes; may depend on `counters`.
   std::vector<Term> counters;
   std::optional<PitchedShape> pitched;
+  std::optional<ArrayShape> array;
   Term createdWhen = 1;
   /// Code that the executor did not follow has had its address.
   bool hasEscaped = false;
   /// The program reads, writes or copies it as single bytes, whatever it was allocated for.
   bool holdsBytes = false;
+  bool isText = false; ///< The characters of a literal or a `std::string`, which never change.
+  /// Though the host's, it may be there for kernels: one names it, so that the compiler has made a
+  /// copy, or code out of sight may have registered it.
+  bool mayBeOnDevice = false;
+  /// The elements in a row, if the runtime has allocated it for a view.
+  std::optional<Int> viewWidth;
+  Term freedWhen;
+  const Node *freedBy = nullptr;
 
   bool isGlobalMemory() const {
-    return space == Space::Pinned || space == Space::Managed || space == Space::Device;
+    return space == Space::Pinned || space == Space::Managed || space == Space::Device ||
+           space == Space::Unknown;
   }
 };
 
@@ -98,6 +119,10 @@ struct Access {
   std::vector<const Node *> calls;
   /// Accesses with the same number have no barrier between them.
   unsigned phase = 0;
+  /// The same, for the barriers that hold a whole block.
+  unsigned blockPhase = 0;
+  /// The thread may have waited for another by means of its own, such as a lock or a flag.
+  bool mayHaveWaited = false;
 
   Int bytes() const { return type->size; }
   bool writes() const { return kind != Kind::Read; }
@@ -105,14 +130,42 @@ struct Access {
 
 using Axes = std::array<Term, 3>;
 
-/// A kernel, executed once for all threads.
+/// A summarized loop with a barrier in it. Its last phase meets the first of the next iteration.
+struct BarrierLoop {
+  Term counter;
+  unsigned firstPhase = 0;
+  unsigned lastPhase = 0;
+};
+
+/// A kernel, executed once for all threads, or for one.
 struct KernelRun {
   Axes blockIndex;
   Axes threadIndex;
   std::vector<Access> accesses;
   /// It has locks or fences, which may order any two threads.
   bool ordersThreads = false;
-  bool usesUnknownPointer = false;
+  std::vector<BarrierLoop> barrierLoops;
+  /// The accesses through pointers that are not known.
+  std::set<const Node *> blindAccesses;
+
+  bool usesUnknownPointer() const { return !blindAccesses.empty(); }
+};
+
+/// One access by one thread.
+struct Deed {
+  Axes blockIndex;
+  Axes threadIndex;
+  Access access;
+};
+
+/// What came of running a launch thread by thread, on its real data.
+struct Replay {
+  std::vector<Deed> overruns;
+  /// Two threads at one element with no barrier between them, of which one writes.
+  std::vector<std::pair<Deed, Deed>> conflicts;
+  bool isComplete = false;
+  /// The accesses that some thread made at an unknown place.
+  std::set<const Node *> inDoubt;
 };
 
 struct Launch {
@@ -134,6 +187,29 @@ struct Launch {
   std::optional<KernelRun> run;
   /// What the kernel would do in more blocks, and with more threads in each.
   std::vector<KernelRun> widerRuns;
+  Replay replay;
+};
+
+/// An access to memory that is not there for the code that makes it. The run ends with it.
+struct Trespass {
+  enum class Kind : std::uint8_t {
+    HostMemory,   ///< By a kernel, or as the device's end of a transfer.
+    DeviceMemory, ///< By the host.
+    Freed,
+    Nowhere,
+    BrokenPromise, ///< Two views in a `FLATTEN_RESTRICT` are one array.
+  };
+  Kind kind = Kind::HostMemory;
+  const Node *node = nullptr;
+  bool writes = false;
+  bool isTransfer = false;
+  Term when;
+  Target target;
+  Value address;
+  const Launch *launch = nullptr;
+  Axes blockIndex;
+  Axes threadIndex;
+  std::vector<const Node *> calls;
 };
 
 /// One end of a `cudaMemcpy` or `cudaMemset`, flat or not.
@@ -150,6 +226,11 @@ struct Transfer {
   Value height{1};
   Value depth{1};
   Value pitch;
+  const Node *pitchNode = nullptr;
+  /// One end is a CUDA array, so the program gave the width in elements of this size.
+  Int arrayElement = 0;
+  bool movesPointers = false;
+  std::vector<unsigned> pointees; ///< The objects that the source points into.
   Value sliceHeight{1};
   const Object *otherEnd = nullptr;
   std::size_t launchesBefore = 0;
@@ -169,29 +250,47 @@ struct Allocation {
 struct AssumedInput {
   const Node *node = nullptr;
   Int value = 0;
+  const Decl *parameter = nullptr; ///< Or a field of one, if a routine's caller gives the number.
+
+  Range where() const { return node ? node->location : parameter->where; }
+};
+
+/// A file that does not give what the program asks of it.
+struct FileProblem {
+  const Node *node = nullptr;
+  std::string message;
 };
 
 struct Trace {
   enum class End : std::uint8_t {
     Returned,
     NeedsArguments,
-    TableMisused, ///< The rewriter reports that; nothing is known of memory afterwards.
+    MemoryMisused, ///< Nothing is known of memory afterwards.
     GaveUp,
   };
   End end = End::Returned;
   /// The `exit`, `throw` or early return from `main` that surely ended the run.
   const Node *earlyExit = nullptr;
+  unsigned stepsTaken = 0;
   /// It threw, and a handler that is not followed may launch again.
   bool mayRetry = false;
   std::set<const Node *> elementsStoredByHost;
   std::deque<Launch> launches;
   std::vector<Transfer> transfers;
+  std::set<const Node *> blindTransfers; ///< One end is not known.
   std::vector<Allocation> allocations;
   std::vector<AssumedInput> inputs;
+  std::vector<Trespass> trespasses;
+  std::vector<FileProblem> fileProblems;
   bool raisesSharedLimit = false;
+  /// It asks whether kernels can reach pageable memory, or registers some that is not known.
+  bool mayShareHostMemory = false;
+
+  bool usesDevice() const { return !launches.empty() || !trespasses.empty(); }
 
   std::deque<Object> objects; ///< By id.
   std::deque<Origin> origins;
+  std::deque<Type> byteRuns; ///< The types of what `memcpy` and `memset` touch.
 };
 
 } // namespace flatten::checker

@@ -1,16 +1,10 @@
 // cudaMemcpy and cudaMemset in one, two and three dimensions.
-#include "check/execute/Library.h"
+#include "check/execute/Transfers.h"
+
 #include "facts/Tree.h"
 
 namespace flatten::checker {
 namespace {
-
-struct End {
-  Value address;
-  const Node *node = nullptr; ///< Null if the pointer's type is not in sight.
-  Value pitch;
-  Value sliceHeight{1};
-};
 
 /// The type of the elements, before any cast to `void *`. Null if it is not known.
 const Type *elementTypeOf(const End &end) {
@@ -34,46 +28,36 @@ bool isArrayOfBytes(const End &end) {
          });
 }
 
-/// The ends are the destination and, for a copy, the source.
-void transfer(const LibraryCall &call, Transfer shape, llvm::ArrayRef<End> ends) {
-  Machine &machine = call.machine;
-  shape.node = call.node;
-  shape.launchesBefore = machine.trace.launches.size();
-  const bool movesPointers =
-      llvm::any_of(ends, [&](const End &end) { return holdsPointers(machine, end); });
-  for (auto [index, end] : llvm::enumerate(ends)) {
-    const Type *element = elementTypeOf(end);
-    if (movesPointers && element && !isAggregate(element) && !isPointer(element))
-      machine.stop(Trace::End::TableMisused);
-    const std::optional<Target> other =
-        machine.targetOf(ends[ends.size() - 1 - index].address.term);
-    shape.otherEnd = other && ends.size() == 2 ? other->object : nullptr;
-    shape.writes = index == 0;
-    shape.address = end.address;
+/// Whether the call takes this end for memory that the device can reach.
+bool isDevicesEnd(const LibraryCall &call, std::size_t end) {
+  enum Direction : std::uint8_t { HostToDevice = 1, DeviceToHost, DeviceToDevice };
+  if (call.name().starts_with("cudaMemset"))
+    return true;
+  for (auto [index, parameter] : llvm::enumerate(call.function->parameters))
+    if (parameter->type->name == "cudaMemcpyKind")
+      return call[index].term == DeviceToDevice ||
+             call[index].term == (end == 0 ? HostToDevice : DeviceToHost);
+  return false;
+}
 
-    shape.pitch = end.pitch;
-    shape.sliceHeight = end.sliceHeight;
-    for (const Target &target : machine.targetsOf(end.address.term)) {
-      machine.trace.objects[target.object->id].holdsBytes |= llvm::any_of(ends, isArrayOfBytes);
-      shape.target = target;
-      shape.when = machine.path && target.condition;
-      const Term excess = target.offset + shape.span() - target.size;
-      if (movesPointers && excess->isExact && rangeWhere(shape.when, excess).high > 0)
-        machine.stop(Trace::End::TableMisused);
-      if (machine.records() && !movesPointers)
-        machine.trace.transfers.push_back(shape);
-    }
-  }
-  shape.pitch = ends.front().pitch;
-  shape.sliceHeight = ends.front().sliceHeight;
-  if (shape.rank == 1 && ends.size() == 2)
-    machine.copy(ends[0].address.term, ends[1].address.term, shape.width.term);
-  else
-    machine.forget(ends[0].address.term, shape.span());
+void checkSpace(const LibraryCall &call, const Transfer &shape, std::size_t end) {
+  const auto wrong = call.machine.trespassOn(shape.target, true);
+  // A symbol stands for the device's variable.
+  if (!wrong || shape.width.term == 0 ||
+      (wrong == Trespass::Kind::HostMemory &&
+       (!isDevicesEnd(call, end) || call.has(Role::NamesSymbol))))
+    return;
+  call.machine.trespass({.kind = *wrong,
+                         .node = call.node,
+                         .writes = shape.writes,
+                         .isTransfer = true,
+                         .target = shape.target,
+                         .address = shape.address});
 }
 
 End endAt(const LibraryCall &call, std::size_t index, const Value &pitch = {}) {
-  return {call.arguments[index], call.argumentNode(index), pitch};
+  return {
+      call.arguments[index], call.argumentNode(index), pitch, {1}, call.argumentNode(index + 1)};
 }
 
 End pitchedEnd(Machine &machine, const Place &pointer) {
@@ -89,22 +73,30 @@ Transfer volume(Machine &machine, const Place &extent) {
 void copy3D(const LibraryCall &call) {
   Machine &machine = call.machine;
   const Place parameters = call.pointee(0);
+  Transfer shape = volume(machine, parameters.member("extent"));
+  bool isKnown = true;
   const auto endOf = [&](const std::string &side) {
-    End end = pitchedEnd(machine, parameters.member(side + "Ptr"));
     const auto position = [&](const char *axis) {
       return machine.load(parameters.member(side + "Pos").member(axis)).term;
     };
+    if (const Value array = machine.load(parameters.member(side + "Array")); array.term != 0) {
+      const std::optional<End> end =
+          endInCudaArray(machine, array, {position("x"), position("y"), position("z")});
+      isKnown &= end.has_value();
+      shape.arrayElement = elementSizeOfCudaArray(machine, array);
+      return end.value_or(End{array});
+    }
+    End end = pitchedEnd(machine, parameters.member(side + "Ptr"));
     const Term rows = position("z") * end.sliceHeight.term + position("y");
     end.address.term = offsetBy(end.address.term, rows * end.pitch.term + position("x"));
     return end;
   };
   const std::array ends{endOf("dst"), endOf("src")};
-  // With a CUDA array at either end, the extent counts elements.
-  if (machine.load(parameters.member("srcArray")).term == 0 &&
-      machine.load(parameters.member("dstArray")).term == 0)
-    transfer(call, volume(machine, parameters.member("extent")), ends);
-  else
-    machine.escape(ends[0].address.term);
+  if (!isKnown)
+    return machine.escape(machine.load(parameters.member("dstPtr").member("ptr")).term);
+  if (shape.arrayElement != 0)
+    shape.width = machine.derive(call.node, shape.width.term * shape.arrayElement, shape.width);
+  transfer(call, shape, ends);
 }
 
 /// A symbol is passed as itself, so that it has no pointer type.
@@ -119,10 +111,58 @@ End symbolEnd(const LibraryCall &call, std::size_t index) {
 
 } // namespace
 
+void transfer(const LibraryCall &call, Transfer shape, llvm::ArrayRef<End> ends) {
+  Machine &machine = call.machine;
+  shape.node = call.node;
+  shape.launchesBefore = machine.trace.launches.size();
+  shape.movesPointers =
+      llvm::any_of(ends, [&](const End &end) { return holdsPointers(machine, end); });
+  for (const unsigned id : objectsIn(ends.back().address.term))
+    llvm::append_range(shape.pointees, machine.memory.pointeesOf(id));
+  bool misusesTable = false;
+  for (auto [index, end] : llvm::enumerate(ends)) {
+    const Type *element = elementTypeOf(end);
+    misusesTable |= shape.movesPointers && element && !isAggregate(element) && !isPointer(element);
+    const std::optional<Target> other =
+        machine.targetOf(ends[ends.size() - 1 - index].address.term);
+    shape.otherEnd = other && ends.size() == 2 ? other->object : nullptr;
+    shape.writes = index == 0;
+    shape.address = end.address;
+    shape.pitch = end.pitch;
+    shape.pitchNode = end.pitchNode;
+    shape.sliceHeight = end.sliceHeight;
+    if (machine.records() && machine.targetsOf(end.address.term).empty())
+      machine.trace.blindTransfers.insert(call.node);
+    for (const Target &target : machine.targetsOf(end.address.term)) {
+      machine.trace.objects[target.object->id].holdsBytes |= llvm::any_of(ends, isArrayOfBytes);
+      shape.target = target;
+      shape.when = machine.path && target.condition;
+      checkSpace(call, shape, index);
+      const Term excess = target.offset + shape.span() - target.size;
+      misusesTable |=
+          shape.movesPointers && excess->isExact && rangeWhere(shape.when, excess).high > 0;
+      if (machine.records())
+        machine.trace.transfers.push_back(shape);
+    }
+  }
+  if (misusesTable)
+    machine.stop(Trace::End::MemoryMisused);
+  shape.pitch = ends.front().pitch;
+  shape.sliceHeight = ends.front().sliceHeight;
+  if (shape.rank == 1 && ends.size() == 2)
+    machine.copy(ends[0].address.term, ends[1].address.term, shape.width.term);
+  else
+    machine.forget(ends[0].address.term, shape.span());
+}
+
 std::optional<Value> runTransferCall(const LibraryCall &call) {
   Machine &machine = call.machine;
   llvm::StringRef name = call.name();
-  if (!name.consume_front("cudaMem") || machine.device)
+  if (machine.device)
+    return std::nullopt;
+  if (std::optional<Value> result = runCudaArrayCall(call))
+    return result;
+  if (!name.consume_front("cudaMem"))
     return std::nullopt;
   name.consume_back("Async");
   if (name == "cpy") {
@@ -142,8 +182,7 @@ std::optional<Value> runTransferCall(const LibraryCall &call) {
     copy3D(call);
   } else if (name == "set") {
     transfer(call, {.widthNode = call.argumentNode(2), .width = call[2]}, endAt(call, 0));
-    if (call[1].term == 0)
-      machine.zero(call[0].term, call[2].term);
+    machine.fill(call[0].term, call[1].term, call[2].term);
   } else if (name == "set2D") {
     transfer(call,
              {.rank = 2, .widthNode = call.argumentNode(3), .width = call[3], .height = call[4]},

@@ -8,6 +8,8 @@ namespace flatten::checker {
 
 const Type sizeType{.kind = Type::Kind::Integer, .name = "size_t", .size = 8};
 const Type pointerType{.kind = Type::Kind::Pointer, .name = "void *", .size = 8};
+const Type intType{.kind = Type::Kind::Integer, .name = "int", .size = 4, .isSigned = true};
+const Type charType{.kind = Type::Kind::Integer, .name = "char", .size = 1, .isSigned = true};
 
 void forEachOrigin(const Value &value, llvm::function_ref<bool(const Origin &)> enter) {
   constexpr std::size_t longestHistory = 400;
@@ -85,6 +87,8 @@ const Decl *fieldNamed(const Type *record, std::string_view name) {
 
 std::vector<unsigned> objectsIn(const Term &pointer) {
   std::vector<unsigned> objects;
+  if (!pointer.is(Op::Address) && !pointer.is(Op::Select))
+    return objects;
   forEachSubterm(pointer, [&](const Term &part) {
     if (part.is(Op::Address))
       objects.push_back(static_cast<unsigned>(part->value));

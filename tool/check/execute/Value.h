@@ -59,6 +59,8 @@ const Decl *fieldNamed(const Type *record, std::string_view name);
 /// Types for the values that models of library code make up.
 extern const Type sizeType;
 extern const Type pointerType;
+extern const Type intType;
+extern const Type charType;
 
 /// The ids of the objects that a pointer may lead into.
 std::vector<unsigned> objectsIn(const Term &pointer);

@@ -14,6 +14,8 @@ Place reallocate(const LibraryCall &call, const Value &count) {
   const Place vector = call.object();
   const Value bytes = machine.derive(call.node, count.term * vector.type->element->size, count);
   const Value data{machine.allocate(Space::Host, bytes, call.node)};
+  for (const unsigned id : objectsIn(data.term))
+    machine.memory.markUsed(id);
   machine.store(vectorData(vector), data);
   machine.store(vectorSize(vector), count);
   return {data, vector.type->element};
@@ -44,6 +46,9 @@ bool construct(const LibraryCall &call) {
     reallocate(call, {0});
   } else if (isInteger(given)) {
     const Place first = reallocate(call, call[0]);
+    if (isInteger(first.type) &&
+        (call.arguments.size() == 1 || call[1].term == 0 || call.argumentNode(1)->isImplicit))
+      machine.zero(first.address.term, call[0].term * first.type->size);
     if (call.arguments.size() > 1 && call.pointee(1).type->kind == Type::Kind::Vector)
       fillWithCopies(machine, first, call[0].term, call.pointee(1));
   } else if (given->kind == Type::Kind::Array && given->count &&
@@ -117,6 +122,10 @@ std::optional<Value> runVectorCall(const LibraryCall &call) {
     return std::nullopt;
   allowGrowth(machine, vector);
   if (name == "push_back") {
+    // The element's own constructor may take over what the argument points to, or copy it.
+    if (first.type->kind == Type::Kind::Record && !first.type->isTrivial &&
+        machine.reachableFrom(call[0].term).size() > 1)
+      machine.escape(call[0].term);
     machine.assign(element(count.term), call[0]);
     machine.store(vectorSize(vector), {count.term + 1});
   }

@@ -10,6 +10,16 @@ constexpr const char *name = "out-of-bounds";
 /// Ranges settle most accesses without the solver.
 Term violates(const Term &when, const Term &bound) { return when && !simplifyWhere(when, bound); }
 
+Doubt doubtAbout(const Target &target) {
+  return target.size->isExact ? Doubt::Data : Doubt::UnknownSize;
+}
+
+std::string arrayOf(const Node *subscript) {
+  const Node *base = subscript->base();
+  const bool isView = base->type->kind != Type::Kind::Array;
+  return isView ? "a row of '" + asOperand(base->object()) + "'" : "'" + asOperand(base) + "'";
+}
+
 /// `i <= n`, if making it strict would mend the access.
 const Node *guardOffByOne(Inquiry &inquiry, const Access &access, const Term &fault) {
   for (const auto &[node, condition] : access.guards)
@@ -51,13 +61,20 @@ void checkBounds(Inquiry &inquiry, const Launch &launch, const Access &access) {
     const Term fault = violates(access.when, atMost(0, index) && below(index, count));
     if (const auto witness = inquiry.ask(access.node, fault))
       return report(inquiry, launch, access, fault, *witness,
-                    llvm::formatv("index {0} of '{1}', which has {2} elements", (*witness)(index),
-                                  asOperand((*node)[0]), count));
+                    llvm::formatv("index {0} of {1}, which has {2} elements", (*witness)(index),
+                                  arrayOf(node), count));
   }
   const Term fault = violates(access.when, isInBounds(access.target, access.bytes()));
-  const auto witness = inquiry.ask(access.node, fault);
+  const auto witness = inquiry.ask(access.node, fault, doubtAbout(access.target));
   if (!witness)
     return;
+  if (access.type->kind == Type::Kind::Other && access.node->is(Kind::Call)) {
+    const Int first = (*witness)(access.target.offset);
+    return report(inquiry, launch, access, fault, *witness,
+                  llvm::formatv("bytes {0} to {1} of '{2}', which has {3} bytes", first,
+                                first + access.bytes() - 1, nameOf(*access.target.object, &launch),
+                                (*witness)(access.target.size)));
+  }
   const std::string element = elementOf(launch, access, *witness);
   report(inquiry, launch, access, fault, *witness,
          (*witness)(access.target.offset) < 0
@@ -72,7 +89,8 @@ void checkBounds(Inquiry &inquiry, const Transfer &transfer) {
   if (!inquiry.isNews(name, transfer.node, transfer.node, target.object))
     return;
   const auto witness = inquiry.ask(
-      transfer.node, violates(transfer.when && movesBytes, isInBounds(target, transfer.span())));
+      transfer.node, violates(transfer.when && movesBytes, isInBounds(target, transfer.span())),
+      doubtAbout(target));
   if (!witness || !target.size->isExact || !transfer.span()->isExact)
     return;
   const Int first = (*witness)(target.offset);

@@ -1,5 +1,4 @@
 // Do two threads store different values in one element, with nothing to order them?
-#include "check/execute/Limits.h"
 #include "check/execute/Memory.h"
 #include "check/questions/Explanation.h"
 #include "facts/Tree.h"
@@ -42,8 +41,9 @@ bool isUpdate(const Access &access) {
     return false;
   const Node *operation =
       statement->is(Operator::Store) ? withoutCasts((*statement)[1]) : statement;
-  const bool accumulates = operation->op.find_first_of("+-*/") != std::string::npos &&
-                           !operation->is(Kind::Member) && !operation->is(Operator::Dereference);
+  const bool accumulates =
+      (operation->op.find_first_of("+-*/") != std::string::npos || statement->is(Kind::Call)) &&
+      !operation->is(Kind::Member) && !operation->is(Operator::Dereference);
   bool readsItself = false;
   forEachSubterm(access.stored, [&](const Term &part) {
     readsItself |= part.is(Op::Loaded) && part[0] == access.target.object->id &&
@@ -51,6 +51,22 @@ bool isUpdate(const Access &access) {
     return !part.is(Op::Loaded);
   });
   return accumulates && readsItself;
+}
+
+/// Whether the first value is made of something that the second is not.
+Term hasOwnIngredient(llvm::ArrayRef<Term> ofFirst, llvm::ArrayRef<Term> ofSecond,
+                      const Substitution &twins) {
+  constexpr std::size_t mostIngredients = 8;
+  if (ofSecond.empty() || ofFirst.size() > mostIngredients || ofSecond.size() > mostIngredients)
+    return 0;
+  Term hasOwn = 0;
+  for (const Term &mine : ofFirst) {
+    Term isOwn = 1;
+    for (const Term &other : ofSecond)
+      isOwn = isOwn && !equal(mine, substitute(other, twins));
+    hasOwn = hasOwn || isOwn;
+  }
+  return hasOwn;
 }
 
 /// Data that is loaded from different places is taken to differ.
@@ -72,19 +88,12 @@ Term valuesDiffer(const Access &first, const Access &second, const Substitution 
     if (a->isKnown != b->isKnown)
       return (a->isKnown ? ofFirst : ofSecond).empty() && ofFirst.empty() != ofSecond.empty();
     if (ofFirst.size() != 1 || ofSecond.size() != 1)
-      return 0;
+      return hasOwnIngredient(ofFirst, ofSecond, twins);
   }
   Term differ = 0;
   for (auto [mine, other] : llvm::zip(ofFirst, ofSecond))
     differ = differ || !equal(mine, substitute(other, twins));
   return differ;
-}
-
-Term allEqual(llvm::ArrayRef<Term> terms, const Substitution &twins) {
-  Term same = 1;
-  for (const Term &term : terms)
-    same = same && equal(term, substitute(term, twins));
-  return same;
 }
 
 /// Whether two threads of one block may make the two accesses in either order.
@@ -102,10 +111,7 @@ Term areUnorderedInBlock(const Launch &launch, const Access &first, const Access
   if (first.target.object->space != Space::Shared && !first.type->isVolatile)
     return unordered;
   // Much code counts on the threads of a warp to go from one statement to the next together.
-  const Axes &thread = launch.run->threadIndex;
-  const Term warp =
-      quotient(thread[0] + launch.block[0].term * (thread[1] + launch.block[1].term * thread[2]),
-               limits::warpSize);
+  const Term warp = warpOf(launch, launch.run->threadIndex);
   const Term atOnce = &first == &second ? allEqual(counters, twins) : 0;
   return unordered && (atOnce || !allEqual(warp, twins));
 }
@@ -139,10 +145,14 @@ bool collide(Inquiry &inquiry, const Launch &launch, const Access &first, const 
   const Term unordered =
       !allEqual(run.blockIndex, twins) ||
       (!allEqual(run.threadIndex, twins) && areUnorderedInBlock(launch, first, second, twins));
-  const auto witness = inquiry.ask(
-      second.node, first.when && substitute(second.when, twins) && unordered &&
-                       equal(first.target.position, substitute(second.target.position, twins)) &&
-                       valuesDiffer(first, second, twins));
+  // The runs of bytes that `memcpy` writes may overlap in part.
+  const Term distance = first.target.position - substitute(second.target.position, twins);
+  const Term meet = first.type->kind == Type::Kind::Other
+                        ? below(distance, first.bytes()) && below(-distance, first.bytes())
+                        : equal(distance, 0);
+  const auto witness =
+      inquiry.ask(second.node, first.when && substitute(second.when, twins) && unordered && meet &&
+                                   valuesDiffer(first, second, twins));
   if (!witness)
     return false;
   std::string message =
@@ -160,15 +170,16 @@ bool collide(Inquiry &inquiry, const Launch &launch, const Access &first, const 
   return true;
 }
 
-bool mayCollide(const Access &access) {
-  return access.kind == Access::Kind::Write && access.target.object->space != Space::Private &&
+bool mayCollide(const Launch &launch, const Access &access) {
+  return !(launch.run->ordersThreads && access.mayHaveWaited) &&
+         access.kind == Access::Kind::Write && access.target.object->space != Space::Private &&
          access.target.position->isExact;
 }
 
 } // namespace
 
 void checkCollisions(Inquiry &inquiry, const Launch &launch, const Access &access) {
-  if (!mayCollide(access) || launch.run->ordersThreads ||
+  if (!mayCollide(launch, access) ||
       !inquiry.isNews(name, access.node, launch.node, access.target.object) ||
       collide(inquiry, launch, access, access))
     return;
@@ -181,7 +192,7 @@ void checkCollisions(Inquiry &inquiry, const Launch &launch, const Access &acces
     if (&earlier == &access || partners == mostPartners)
       return;
     // Writes at the same index collide only where each does with itself.
-    if (!mayCollide(earlier) || earlier.target.object != access.target.object ||
+    if (!mayCollide(launch, earlier) || earlier.target.object != access.target.object ||
         earlier.target.position == access.target.position || earlier.bytes() != access.bytes() ||
         (access.target.object->space == Space::Shared && earlier.phase != access.phase) ||
         !region.overlaps(regionOf(earlier)))

@@ -37,7 +37,7 @@ bool isLeftToOthers(Inquiry &inquiry, const Launch &launch, const Access &access
                     const Target &missed, const Target &reached) {
   const auto takesRest = [&](const Launch &other) {
     const bool isSameKernel = other.kernel == launch.kernel;
-    const bool isObscure = !other.run || other.run->usesUnknownPointer;
+    const bool isObscure = !other.run || other.run->usesUnknownPointer();
     if (isObscure && other.numbers != launch.numbers &&
         (isSameKernel || other.names.empty() || other.names.contains(missed.object)))
       return true;

@@ -65,6 +65,10 @@ std::string threadOf(const Launch &launch, const KernelRun &run, const Witness &
   return axesInUse(launch.block) == 0 && thread == "thread 0" ? block : thread + " of " + block;
 }
 
+std::string threadOf(const Launch &launch, const Deed &deed) {
+  return threadOf(launch, {deed.blockIndex, deed.threadIndex}, {});
+}
+
 std::string nameOf(const Object &object, const Launch *launch) {
   if (launch && launch->names.contains(&object) && !launch->names.at(&object).empty())
     return launch->names.at(&object);
@@ -157,7 +161,9 @@ Explanation &Explanation::allocation(const Target &target, const Launch *launch)
   const std::string name = nameOf(object, launch);
   note(object.where,
        llvm::formatv("{0} is {1} here{2}", name == "buffer" ? "the buffer" : "'" + name + "'",
-                     object.declaredType ? "declared" : "allocated", amount));
+                     object.declaredType || object.space == Space::Unknown ? "declared"
+                                                                           : "allocated",
+                     amount));
   return history(object.size, 3);
 }
 
@@ -201,10 +207,13 @@ Explanation &Explanation::suggestRoundingUp(const Origin &division) {
       node, llvm::formatv("({0} + {1} - 1) / {1}", asOperand((*node)[0]), asOperand((*node)[1])));
 }
 
-void Explanation::report(const Node *subject, const Object *object) {
+void Explanation::report(const Node *subject, const Object *object, bool mayBeTableFault) {
   for (const AssumedInput &input : inquiry.trace.inputs)
-    note(input.node->location, llvm::formatv("when this input is {0}", input.value));
-  inquiry.add({std::move(diagnostic), subject, object});
+    note(input.where(),
+         llvm::formatv("when {0} is {1}",
+                       input.parameter ? "'" + input.parameter->name + "'" : "this input",
+                       input.value));
+  inquiry.add({std::move(diagnostic), subject, object, mayBeTableFault});
 }
 
 void Explanation::report(const Launch &launch, const Access &access) {
@@ -213,11 +222,15 @@ void Explanation::report(const Launch &launch, const Access &access) {
 }
 
 void Explanation::report(const Transfer &transfer) {
+  if (transfer.arrayElement != 0)
+    note(transfer.node->location,
+         llvm::formatv("with a CUDA array, the extent's width counts elements, here of {0} bytes",
+                       transfer.arrayElement));
   allocation(transfer.target);
   for (const Value &value : {transfer.width, transfer.height, transfer.depth, transfer.pitch,
                              transfer.sliceHeight, transfer.address})
     history(value, 2);
-  report(transfer.node, transfer.target.object);
+  report(transfer.node, transfer.target.object, transfer.movesPointers);
 }
 
 } // namespace flatten::checker

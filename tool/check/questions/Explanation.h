@@ -18,6 +18,7 @@ std::string shapeOf(const std::array<Value, 3> &sizes, const Witness &witness);
 /// "thread (3,0) of block (1,2)", or less where there is one thread or one block.
 std::string threadOf(const Launch &launch, const KernelRun &run, const Witness &witness,
                      const Substitution &renaming = {});
+std::string threadOf(const Launch &launch, const Deed &deed);
 /// What the kernel calls the object, or else the host.
 std::string nameOf(const Object &object, const Launch *launch = nullptr);
 /// "slots[1]"
@@ -43,7 +44,7 @@ public:
   Explanation &suggest(const Node *replaced, const std::string &text);
   Explanation &suggestRoundingUp(const Origin &division);
 
-  void report(const Node *subject, const Object *object = nullptr);
+  void report(const Node *subject, const Object *object = nullptr, bool mayBeTableFault = false);
   /// These add all the notes that an access in a kernel, or a transfer, has.
   void report(const Launch &launch, const Access &access);
   void report(const Transfer &transfer);

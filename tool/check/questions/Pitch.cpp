@@ -1,5 +1,7 @@
 // Is pitched memory addressed by its own pitch, width and slice height?
 #include "check/questions/Explanation.h"
+#include "facts/Tokens.h"
+#include "facts/Tree.h"
 
 namespace flatten::checker {
 namespace {
@@ -161,7 +163,116 @@ std::vector<Misuse> mismatches(const Transfer &transfer, const Type *type,
                          array, slice->size / row->size)}};
 }
 
+/// The sum that adds a multiple of the pitch in bytes to a pointer to something larger.
+const Origin *scaledPitchIn(const Value &address, const PitchedShape &shape) {
+  const auto countsBytes = [&](const Value &offset) {
+    bool found = false;
+    forEachOrigin(offset, [&](const Origin &origin) {
+      found |= &origin == shape.pitchOrigin;
+      return origin.node->op != "/" && origin.node->op != ">>" && origin.node->op != "/=";
+    });
+    return found;
+  };
+  return findOrigin(address, [&](const Origin &origin) {
+    const Node *node = origin.node;
+    const bool adds = origin.kind != Origin::Kind::Definition &&
+                      (node->isAny(Kind::Subscript, Operator::Add, Operator::AddAssign));
+    return adds && origin.left.term.is(Op::Address) && strideOf((*node)[0]->converted) > 1 &&
+           countsBytes(origin.right);
+  });
+}
+
+Explanation explainScaledPitch(Inquiry &inquiry, const Witness &witness, const Origin &sum,
+                               const Object &object, const Launch *launch) {
+  const Node *node = sum.node;
+  const Type *pointer = (*node)[0]->converted;
+  Explanation explanation(
+      inquiry, witness, name, node,
+      llvm::formatv(
+          "the pitch of '{0}' counts bytes, but is added to a '{1}', which goes {2} times "
+          "as far and leaves the array",
+          nameOf(object, launch), pointer->name, strideOf(pointer)));
+  // `a + row * pitch`, but not `a + (row * pitch + column)`
+  if (node->is(Operator::Add) && node->lhs()->range && node->rhs()->range &&
+      !node->rhs()->isAny(Operator::Add, Operator::Subtract) && !node->lhs()->is(Kind::Binary))
+    explanation.suggest(node, llvm::formatv("({0})(({1}char *){2} + {3})", pointer->name,
+                                            pointer->element->isConst ? "const " : "",
+                                            asOperand(node->lhs()), spelling(node->rhs()->range)));
+  return explanation;
+}
+
+/// The pitch, width and height of `cudaMallocPitch(&a, &pitch, width, height)`, as a copy in the
+/// same block can spell them.
+std::vector<std::string> spelledShape(const PitchedShape &shape, const Node *copy) {
+  const Node *block = shape.site;
+  while (block && !block->is(Kind::Block))
+    block = block->parent;
+  // A check macro has a block of its own.
+  while (block && block->inMacro)
+    block = block->parent;
+  if (shape.hasSlices || !block || !isWithin(copy, block) ||
+      !shape.site->argument(1)->is(Operator::AddressOf))
+    return {};
+  std::vector<std::string> parts;
+  for (const Node *part :
+       {shape.site->argument(1)->operand(), shape.site->argument(2), shape.site->argument(3)}) {
+    if (!part->range)
+      return {};
+    parts.emplace_back(spelling(part->range));
+  }
+  return parts;
+}
+
+void suggestOwnPitch(Explanation &explanation, const Transfer &transfer,
+                     const PitchedShape &shape) {
+  const std::vector<std::string> parts = spelledShape(shape, transfer.node);
+  if (parts.empty())
+    return;
+  if (transfer.rank == 2 && transfer.pitchNode && transfer.pitch.term != shape.pitch)
+    explanation.suggest(transfer.pitchNode, parts[0]);
+  const Node *call = transfer.node;
+  const bool isCopy = calleeOf(transfer) == "cudaMemcpy";
+  const bool isOtherFlat = transfer.otherEnd == nullptr || !transfer.otherEnd->pitched;
+  if ((!isCopy && calleeOf(transfer) != "cudaMemset") || !isOtherFlat ||
+      transfer.target.offset != 0 || transfer.width.term != shape.width * shape.rows() ||
+      !llvm::all_of(call->children, [](const Node *argument) { return bool(argument->range); }))
+    return;
+  const auto argument = [&](std::size_t index) { return spelling(call->argument(index)->range); };
+  if (isCopy)
+    explanation.suggest(call, llvm::formatv("cudaMemcpy2D({0}, {1}, {2}, {3}, {4}, {5}, {6})",
+                                            argument(0), parts[transfer.writes ? 0 : 1],
+                                            argument(1), parts[transfer.writes ? 1 : 0], parts[1],
+                                            parts[2], argument(3)));
+  else
+    explanation.suggest(call, llvm::formatv("cudaMemset2D({0}, {1}, {2}, {3}, {4})", argument(0),
+                                            parts[0], argument(1), parts[1], parts[2]));
+}
+
 } // namespace
+
+void checkPitchUnits(Inquiry &inquiry, const Transfer &transfer) {
+  const Object &object = *transfer.target.object;
+  const Origin *sum = object.pitched ? scaledPitchIn(transfer.address, *object.pitched) : nullptr;
+  if (!sum || !inquiry.isNews(name, sum->node, transfer.node, &object))
+    return;
+  if (const auto witness =
+          inquiry.solver.witnessOf(transfer.when && !isInBounds(transfer.target, transfer.span())))
+    explainScaledPitch(inquiry, *witness, *sum, object, nullptr).report(transfer);
+}
+
+void checkPitchUnits(Inquiry &inquiry, const Launch &launch, const Access &access) {
+  const Object &object = *access.target.object;
+  const Origin *sum = object.pitched ? scaledPitchIn(access.address, *object.pitched) : nullptr;
+  if (!sum || !inquiry.isNews(name, sum->node, launch.node, &object))
+    return;
+  if (const auto witness =
+          inquiry.solver.witnessOf(access.when && !isInBounds(access.target, access.bytes())))
+    explainScaledPitch(inquiry, *witness, *sum, object, &launch)
+        .note(access.node->location,
+              llvm::formatv("{0} {1} {2}", threadOf(launch, *launch.run, *witness), verbOf(access),
+                            elementOf(launch, access, *witness)))
+        .report(launch, access);
+}
 
 void checkPitch(Inquiry &inquiry, const Transfer &transfer) {
   const Object &object = *transfer.target.object;
@@ -173,9 +284,13 @@ void checkPitch(Inquiry &inquiry, const Transfer &transfer) {
   if (object.declaredType && object.declaredType->kind == Type::Kind::Array)
     llvm::append_range(misuses, mismatches(transfer, object.declaredType, nameOf(object)));
   for (const auto &[holds, problem] : misuses)
-    if (const auto witness = inquiry.ask(transfer.node, transfer.when && holds))
-      return Explanation(inquiry, *witness, name, transfer.node, calleeOf(transfer) + " " + problem)
-          .report(transfer);
+    if (const auto witness = inquiry.ask(transfer.node, transfer.when && holds)) {
+      Explanation explanation(inquiry, *witness, name, transfer.node,
+                              calleeOf(transfer) + " " + problem);
+      if (object.pitched)
+        suggestOwnPitch(explanation, transfer, *object.pitched);
+      return explanation.report(transfer);
+    }
 }
 
 void checkPitch(Inquiry &inquiry, const Launch &launch, const Access &access) {

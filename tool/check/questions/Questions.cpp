@@ -1,11 +1,13 @@
 #include "check/questions/Questions.h"
 
+#include "check/execute/Limits.h"
+
 namespace flatten::checker {
 
-std::optional<Witness> Inquiry::ask(const Node *node, const Term &fault) {
+std::optional<Witness> Inquiry::ask(const Node *node, const Term &fault, Doubt ifInexact) {
   Answer answer = solver.solve(fault);
   if (!answer.witness && !answer.isImpossible)
-    undecided.insert(node);
+    undecided.emplace(node, fault->isExact ? Doubt::TooHard : ifInexact);
   return std::move(answer.witness);
 }
 
@@ -49,6 +51,18 @@ const Origin *truncationIn(const Value &size) {
 
 Int divisorOf(const Origin &division) {
   return (division.isOperator("/") ? division.right.term : powerOfTwo(division.right.term))->value;
+}
+
+Term allEqual(llvm::ArrayRef<Term> terms, const Substitution &twins) {
+  Term same = 1;
+  for (const Term &term : terms)
+    same = same && equal(term, substitute(term, twins));
+  return same;
+}
+
+Term warpOf(const Launch &launch, const Axes &thread) {
+  return quotient(thread[0] + launch.block[0].term * (thread[1] + launch.block[1].term * thread[2]),
+                  limits::warpSize);
 }
 
 Substitution twinsOf(llvm::ArrayRef<Term> variables) {

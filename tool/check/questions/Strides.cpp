@@ -77,6 +77,27 @@ bool reachesFurther(const Launch &launch, const Access &access, Int shortfall) {
   });
 }
 
+/// `out[f * hop + j] += in[f * hop + k]`: a window slides by as much as it yields. A product of
+/// matrices looks alike, but there k also counts the rows of the other operand.
+bool slidesWithOutput(const Launch &launch, const Access &read, llvm::ArrayRef<Axis> axes,
+                      const Axis &row) {
+  const auto isColumn = [&](const Axis &axis) { return axis.stride == read.bytes(); };
+  if (&row != &axes.back() || !llvm::all_of(axes.drop_back(), isColumn))
+    return false;
+  const auto stepOf = [](const Access &access, const Axis &axis) {
+    return multipleIn(access.target.offset, axis.index) / access.bytes();
+  };
+  const auto &accesses = launch.run->accesses;
+  return llvm::any_of(accesses,
+                      [&](const Access &other) {
+                        return other.writes() && stepOf(other, row) == stepOf(read, row);
+                      }) &&
+         llvm::none_of(accesses, [&](const Access &other) {
+           return llvm::any_of(axes.drop_back(),
+                               [&](const Axis &column) { return stepOf(other, column) > 1; });
+         });
+}
+
 } // namespace
 
 void checkStrides(Inquiry &inquiry, const Launch &launch, const Access &access) {
@@ -100,7 +121,8 @@ void checkStrides(Inquiry &inquiry, const Launch &launch, const Access &access) 
       !inquiry.isNews(name, access.node, launch.node, access.target.object))
     return;
   // `signal[frame * hop + k]`, in a buffer that happens to have room for all frames side by side.
-  if (!access.writes() && hasChosenStep(launch, access, overlap->axis->index, axes.front().index))
+  if (!access.writes() && (slidesWithOutput(launch, access, axes, *overlap->axis) ||
+                           hasChosenStep(launch, access, overlap->axis->index, axes.front().index)))
     return;
 
   const TermSet variables = variablesOf(offset);

@@ -45,6 +45,13 @@ bool meansBytes(const Trace &trace, const Transfer &transfer) {
     if (other->holdsBytes || (element && element->size == 1))
       return true;
   }
+  // `void upload(void *to, const void *from, size_t n)`, into a buffer that nothing uses as numbers
+  if (!partnerOf(trace, transfer) && transfer.node->is(Kind::Call) && transfer.rank == 1 &&
+      llvm::any_of(transfer.node->children, [](const Node *argument) {
+        const Type *type = withoutCasts(argument)->type;
+        return isPointer(type) && type->element->kind == Type::Kind::Void;
+      }))
+    return true;
   // `cudaMemset(scratch, 0, n); count<<<1, n / 4>>>(scratch);`
   const Launch *partner = partnerOf(trace, transfer);
   const Term end = transfer.target.offset + transfer.width.term;

@@ -11,7 +11,7 @@ namespace flatten::checker {
 namespace {
 
 /// Larger terms become Unknown, which bounds the cost of every walk over a term.
-constexpr unsigned largestTerm = 3000;
+constexpr unsigned largestTerm = 12000;
 
 std::uint64_t mix(std::uint64_t hash, Int value) {
   const std::uint64_t words[] = {hash, static_cast<std::uint64_t>(value),
