@@ -43,8 +43,9 @@ void askAll(Inquiry &inquiry) {
   for (const Question question : std::initializer_list<Question>{
            checkOverflow, checkPitchUnits, checkPitch, checkBounds, checkUnits})
     for (const Transfer &transfer : trace.transfers)
-      if (!transfer.movesPointers || question == Question(checkBounds))
-        question(inquiry, transfer);
+      question(inquiry, transfer);
+  for (const Transfer &transfer : trace.pointerTransfers)
+    checkBounds(inquiry, transfer);
   for (const Trespass &trespass : trace.trespasses)
     checkSpace(inquiry, trespass);
   for (const Launch &launch : trace.launches)
@@ -77,7 +78,8 @@ void confirm(const Program &program, const Run &run, Inquiry &inquiry, const Inp
   for (const Launch &launch : other.trace->launches)
     if (launch.run)
       inOrder.insert(launch.node);
-  for (const Transfer &transfer : other.trace->transfers)
+  for (const Transfer &transfer :
+       llvm::concat<const Transfer>(other.trace->transfers, other.trace->pointerTransfers))
     inOrder.insert(transfer.node);
   for (const Finding &finding : second.findings)
     inOrder.erase(finding.subject);

@@ -69,7 +69,8 @@ void Ledger::enter(const Inquiry &inquiry) {
   for (const Trespass &trespass : trace.trespasses)
     if (trespass.launch)
       reachedKernels.insert(spotOf(trespass.launch->kernel->where));
-  for (const Transfer &transfer : trace.transfers)
+  for (const Transfer &transfer :
+       llvm::concat<const Transfer>(trace.transfers, trace.pointerTransfers))
     copies.insert(spotOf(transfer.node->location));
   for (const Node *node : trace.blindTransfers) {
     copies.insert(spotOf(node->location));

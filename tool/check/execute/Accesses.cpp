@@ -160,8 +160,9 @@ Value Machine::contentsOf(const Place &place, const Target &target) {
   }
   const bool isProgramsOwn = object.space != Space::Unknown && object.space != Space::Private &&
                              object.space != Space::Shared;
-  if (isPointer(place.type) && place.node && records() && isProgramsOwn &&
-      memory.isFresh(object.id) && !hasStoredPointerBlindly)
+  // A member may have been set by code that the compiler has made.
+  if (isPointer(place.type) && place.node && !place.node->is(Node::Kind::Member) && records() &&
+      isProgramsOwn && memory.isFresh(object.id) && !hasStoredPointerBlindly)
     return {nowhere(place.node, object.where, "that was never set")};
   if (!device || (!object.isGlobalMemory() && object.space != Space::Shared))
     return unknown();

@@ -223,9 +223,19 @@ void Executor::dispatch(const Node *statement) {
     // At the head of a constructor it stands for a base class or another constructor.
     if (frame().function->isConstructor && statement->parent == frame().function->body)
       return construct({frame().self, statement->type}, statement);
-    [[fallthrough]];
+    evaluate(statement);
+    return;
   default:
     evaluate(statement);
+    // `Derived(const Base &b) : Base(b) {}`, and a constructor that is inherited
+    if (frame().function->isConstructor && statement->parent == frame().function->body &&
+        isAggregate(statement->type) && !statement->is(Kind::Assign) &&
+        !(statement->is(Kind::Call) && returnsReference(statement))) {
+      machine.forget(frame().self.term, statement->type->size);
+      for (const auto &[parameter, address] : frame().variables)
+        if (statement->is(Kind::Other))
+          machine.escape(address.term);
+    }
   }
 }
 

@@ -277,7 +277,8 @@ struct Trace {
   std::set<const Node *> elementsStoredByHost;
   std::deque<Launch> launches;
   std::vector<Transfer> transfers;
-  std::set<const Node *> blindTransfers; ///< One end is not known.
+  std::vector<Transfer> pointerTransfers; ///< Of tables.
+  std::set<const Node *> blindTransfers;  ///< One end is not known.
   std::vector<Allocation> allocations;
   std::vector<AssumedInput> inputs;
   std::vector<Trespass> trespasses;

@@ -142,7 +142,8 @@ void transfer(const LibraryCall &call, Transfer shape, llvm::ArrayRef<End> ends)
       misusesTable |=
           shape.movesPointers && excess->isExact && rangeWhere(shape.when, excess).high > 0;
       if (machine.records())
-        machine.trace.transfers.push_back(shape);
+        (shape.movesPointers ? machine.trace.pointerTransfers : machine.trace.transfers)
+            .push_back(shape);
     }
   }
   if (misusesTable)

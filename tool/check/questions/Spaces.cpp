@@ -74,7 +74,8 @@ void checkSpace(Inquiry &inquiry, const Trespass &trespass) {
   else
     explanation.allocation(trespass.target, launch);
   // How a pointer to the host has come to be on the device.
-  for (const Transfer &transfer : inquiry.trace.transfers)
+  for (const Transfer &transfer :
+       llvm::concat<const Transfer>(inquiry.trace.transfers, inquiry.trace.pointerTransfers))
     if (launch && transfer.writes && llvm::is_contained(transfer.pointees, object.id))
       explanation.note(transfer.node->location,
                        "this copies the pointer, but not what it leads to");

@@ -88,11 +88,13 @@ bool slidesWithOutput(const Launch &launch, const Access &read, llvm::ArrayRef<A
     return multipleIn(access.target.offset, axis.index) / access.bytes();
   };
   const auto &accesses = launch.run->accesses;
-  return llvm::any_of(accesses,
-                      [&](const Access &other) {
-                        return other.writes() && stepOf(other, row) == stepOf(read, row);
-                      }) &&
-         llvm::none_of(accesses, [&](const Access &other) {
+  const auto yieldsOneStep = [&](const Access &other) {
+    const Int step = stepOf(other, row) * other.bytes();
+    const Interval columns = rangeWhere(other.when, other.target.offset - step * row.index);
+    return other.writes() && stepOf(other, row) == stepOf(read, row) &&
+           columns.high - columns.low < step;
+  };
+  return llvm::any_of(accesses, yieldsOneStep) && llvm::none_of(accesses, [&](const Access &other) {
            return llvm::any_of(axes.drop_back(),
                                [&](const Axis &column) { return stepOf(other, column) > 1; });
          });
