@@ -1,5 +1,9 @@
-// A view starts as null where its table started with a value. Mostly nothing can tell.
+// How a local view gets its first value: with no null ahead of it, and in its declaration if it
+// can.
+#include "analysis/Levels.h"
 #include "edit/Spelling.h"
+#include "edit/text/Lines.h"
+#include "facts/Tokens.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -60,19 +64,24 @@ llvm::DenseSet<const Node *> retiredBy(const FamilyPlan &family) {
   return retired;
 }
 
+/// The statements of a block from one to another, with both.
+llvm::ArrayRef<const Node *> statementsBetween(const Node *first, const Node *last) {
+  return llvm::ArrayRef(last->parent->children)
+      .take_front(indexInParent(last) + 1)
+      .drop_front(indexInParent(first));
+}
+
 bool isSetBeforeRead(const LocalView &view, const Node *declaration, const Setting &setting,
                      const llvm::DenseSet<const Node *> &retired) {
-  const Node *block = declaration->parent->parent;
   // `if (wanted) for (...) cudaMalloc(&t[i], ...);`
-  if (setting.beside->parent != block || !precedes(declaration, setting.beside))
+  if (setting.beside->parent != declaration->parent->parent ||
+      !precedes(declaration, setting.beside))
     return false;
   // `if (failed) goto cleanup;`
-  const auto statements = llvm::ArrayRef(block->children)
-                              .take_front(indexInParent(setting.beside) + 1)
-                              .drop_front(indexInParent(declaration->parent));
-  if (llvm::any_of(statements, [](const Node *statement) {
-        return findIn(statement, [](const Node *node) { return node->is(Kind::Goto); });
-      }))
+  if (llvm::any_of(
+          statementsBetween(declaration->parent, setting.beside), [](const Node *statement) {
+            return findIn(statement, [](const Node *node) { return node->is(Kind::Goto); });
+          }))
     return false;
   return llvm::all_of(view.variables, [&](const Decl *variable) {
     return llvm::all_of(variable->uses, [&](const Node *use) {
@@ -82,6 +91,50 @@ bool isSetBeforeRead(const LocalView &view, const Node *declaration, const Setti
   });
 }
 
+bool isPlain(const LocalView &view, const Context &context) {
+  return llvm::all_of(view.variables, [&](const Decl *variable) {
+    return variable->kind == Decl::Kind::Local && !variable->isStaticLocal &&
+           variable->type->kind != Type::Kind::Reference && !variable->declarators.empty() &&
+           variable->declarators[0].baseKind != Declarator::Base::Auto &&
+           context.values.declarationOf(variable) && !context.directives.mayUse(variable);
+  });
+}
+
+/// Whether the declaration can move down to the statement, and read as its owner wrote it.
+bool canMoveTo(const DeclarationEdit &edit, const StatementEdit &place, const Rendering &rendering,
+               const Context &context) {
+  const Node *declaration = context.values.declarationOf(edit.decl);
+  const Type *element = elementOf(edit.decl->type);
+  if (edit.initializer ? !edit.initializer->empty() : declaration->value() != nullptr)
+    return false;
+  if (!edit.note.empty() || element->isConst || element->isVolatile ||
+      depthOf(edit.decl->declarators[0].base) > 0)
+    return false;
+  // `float **d; // on the device`
+  const Range own = spanOf(declaration->parent);
+  if (!commentsIn({own.file, withLeadingComments(own).begin, spanOf(place.statement).end}).empty())
+    return false;
+  // `goto done; float **d; ... done:` may not jump past an initializer.
+  if (findIn(place.statement->parent,
+             [](const Node *node) { return node->isAny(Kind::Label, Kind::Case); }))
+    return false;
+  // A status variable may put the place in braces of its own.
+  if (llvm::any_of(llvm::concat<const Insertion>(place.before, place.after),
+                   [](const Insertion &item) { return item.declares != nullptr; }))
+    return false;
+  // Some owners declare all at the top.
+  return (!edit.newName.empty() && edit.newName != edit.decl->name) ||
+         llvm::none_of(
+             statementsBetween(declaration->parent, place.statement).drop_front().drop_back(),
+             [&](const Node *statement) { return rendering.keeps(statement); });
+}
+
+Insertion *assignmentTo(const Decl *variable, StatementEdit &place, bool isAfter) {
+  std::vector<Insertion> &list = isAfter ? place.after : place.before;
+  const auto found = std::ranges::find(list, variable, &Insertion::sets);
+  return found == list.end() ? nullptr : &*found;
+}
+
 } // namespace
 
 void dropDeadInitializers(Draft &draft, const FamilyPlan &family) {
@@ -89,12 +142,7 @@ void dropDeadInitializers(Draft &draft, const FamilyPlan &family) {
   const llvm::DenseSet<const Node *> retired = retiredBy(family);
   const auto views = localViewsOf(family);
   for (const LocalView &view : llvm::make_second_range(views)) {
-    const auto isPlainLocal = [&](const Decl *variable) {
-      return variable->kind == Decl::Kind::Local && !variable->declarators.empty() &&
-             variable->declarators[0].baseKind != Declarator::Base::Auto &&
-             context.values.declarationOf(variable) && !context.directives.mayUse(variable);
-    };
-    if (!llvm::all_of(view.variables, isPlainLocal))
+    if (!isPlain(view, context))
       continue;
     for (const Decl *variable : view.variables) {
       const Node *declaration = context.values.declarationOf(variable);
@@ -110,6 +158,34 @@ void dropDeadInitializers(Draft &draft, const FamilyPlan &family) {
         edit.initializer = "";
     }
   }
+}
+
+bool declareViewsWhereSet(Draft &draft, const FamilyPlan &family, const Rendering &rendering) {
+  const Context &context = *draft.context;
+  const llvm::DenseSet<const Node *> retired = retiredBy(family);
+  bool found = false;
+  for (const auto &[variable, view] : localViewsOf(family)) {
+    if (!isPlain(view, context) || view.settings.size() != 1 ||
+        depthOf(variable->type) > family.reading.rank)
+      continue;
+    const Setting &setting = view.settings.front();
+    const auto kept = llvm::find_if(
+        view.variables, [&](const Decl *each) { return !draft.declaration(each).isRemoved; });
+    if (kept == view.variables.end())
+      continue;
+    DeclarationEdit &edit = draft.declaration(*kept);
+    const auto place = draft.statements.find(setting.beside->location);
+    if (place == draft.statements.end() ||
+        !isSetBeforeRead(view, context.values.declarationOf(*kept), setting, retired) ||
+        !canMoveTo(edit, place->second, rendering, context))
+      continue;
+    if (Insertion *assignment = assignmentTo(variable, place->second, setting.isAfter)) {
+      assignment->code =
+          viewType(family, elementNameOf(*kept), depthOf(variable->type)) + " " + assignment->code;
+      edit.isRemoved = found = true;
+    }
+  }
+  return found;
 }
 
 } // namespace flatten::edit

@@ -175,6 +175,11 @@ Rendered render(const Plan &plan, const Planner &planner, bool keepSubscripts) {
   Rendering rendering = layOut(draft, context);
   while (removeDeadCode(draft, rendering, context))
     rendering = layOut(draft, context);
+  bool hasMoved = false;
+  for (const FamilyPlan &family : plan.families)
+    hasMoved |= family.isView() && declareViewsWhereSet(draft, family, rendering);
+  if (hasMoved)
+    rendering = layOut(draft, context);
   Rendered result{.problems = rendering.problems};
   if (result.problems.empty())
     for (const auto &[file, rendered] : rendering.files)

@@ -41,6 +41,9 @@ void draftViews(Draft &draft, const plan::FamilyPlan &family, bool keepSubscript
                 const analysis::Context &context);
 /// After the views are declared and merged.
 void dropDeadInitializers(Draft &draft, const plan::FamilyPlan &family);
+/// `View d; d = t;` becomes `View d = t;`, once the dead code is gone. False if there is no such
+/// pair.
+bool declareViewsWhereSet(Draft &draft, const plan::FamilyPlan &family, const Rendering &rendering);
 void draftRepairs(Draft &draft, const plan::FamilyPlan &family, const analysis::Values &values);
 void draftCopy(Draft &draft, const plan::BulkCopy &copy, const analysis::Values &values);
 

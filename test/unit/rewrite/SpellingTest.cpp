@@ -65,6 +65,19 @@ TEST(Views, StartAsNullOnlyIfThatCanBeRead) {
               HasSubstr("= nullptr"));
 }
 
+TEST(Views, AreDeclaredWithTheirValue) {
+  EXPECT_THAT(rewriteMain(R"(
+    float *block, *t[600];
+    cudaMalloc(&block, n * m * sizeof(float));
+    for (int i = 0; i < 600; i++) t[i] = block + i * m;
+    float **near;
+    cudaMalloc(&near, sizeof t);
+    cudaMemcpy(near, t, sizeof t, cudaMemcpyHostToDevice);
+    touch<<<n, m>>>(near);)")
+                  .text,
+              HasSubstr("flatten_rt::Pitched<float, 2> near = flatten_rt::view(block, m);"));
+}
+
 TEST(Views, SayOnceThatTheyAreTransposed) {
   const std::string text =
       rewriteMain(deepCopy + "float **same = d;\nfor (;;) across<<<m, n>>>(same);",
