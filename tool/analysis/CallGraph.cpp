@@ -73,22 +73,57 @@ bool mayBeCalledBy(const Node *call, const Decl *function) {
       function->isConstructor || function->isDestructor || function->name == "operator=";
   const bool onlyHolds = !vectorMethod(call).empty() || call->is(Kind::Construct) ||
                          hasRole(call, Role::Swaps | Role::Exchanges);
-  return isSpecial || (!onlyHolds && function->name.starts_with("operator"));
+  return isSpecial || (!onlyHolds && function->name.starts_with("operator")) ||
+         (function->name == "swap" && hasRole(call, Role::Permutes | Role::Swaps));
+}
+
+/// The members that generic code knows by name.
+bool hasConventionalName(const Decl *function) {
+  return function->name.starts_with("operator") ||
+         llvm::is_contained({"begin", "end", "rbegin", "rend", "data", "size", "empty", "swap",
+                             "push_back", "insert", "allocate", "deallocate", "lock", "unlock"},
+                            function->name);
+}
+
+/// `fmemopen`, a `streambuf` of the program's own or `in.exceptions(...)`: then reading or writing
+/// a stream does more than that.
+bool hasActiveStreams(const Program &program) {
+  return findIn(program, [](const Node *node) {
+    return calls(node,
+                 {"fmemopen", "open_memstream", "fopencookie", "std::basic_ios::exceptions"}) ||
+           (node->type && !node->type->isLibrary &&
+            llvm::any_of(node->type->bases, [](const Type *base) {
+              return llvm::StringRef(base->name).contains("buf<");
+            }));
+  });
+}
+
+void addInitializers(const Type *type, Functions &into) {
+  for (const Decl *field : type->fields)
+    if (field->body)
+      into.insert(field);
+}
+
+bool isPlainRecord(const Type *type) {
+  return type->kind == Type::Kind::Record && !isPointerLike(type) && !type->isClosure;
 }
 
 } // namespace
 
-CallGraph::CallGraph(const Program &program, bool isWholeProgram) : program(program) {
+CallGraph::CallGraph(const Program &program, bool isWholeProgram)
+    : program(program), streamsRunCode(hasActiveStreams(program)) {
   for (const Decl *function :
        llvm::concat<const Decl *const>(program.functions, program.prototypes)) {
     if (function->isVirtual)
       virtualsByName[function->isDestructor ? "~" : function->name].push_back(function);
     if (function->record)
       functionsByType[function->record->name].push_back(function);
-    else if (function->name.starts_with("operator"))
+    else if (hasConventionalName(function))
       for (const Decl *parameter : function->parameters)
         if (const Type *type = withoutReference(parameter->type); !type->isLibrary)
           functionsByType[type->name].push_back(function);
+    if (function->name.starts_with("operator new") || function->name.starts_with("operator delete"))
+      allocators.insert(function);
     if (function->body && function->isVisibleOutside && !isWholeProgram)
       handedOut.insert(function);
   }
@@ -141,13 +176,51 @@ void CallGraph::addHandedTypes(const Node *call, bool isKept, Functions &into) c
       handed.insert_range(partsOf(argument->type, true));
   if (call->isAny(Kind::Construct, Kind::Other))
     handed.insert_range(partsOf(call->type, false));
-  for (const Type *type : handed)
+  for (const Type *type : handed) {
     for (const Decl *function : functionsByType.lookup(type->name))
       // A library cannot know the name of a plain member function, but it may get its address.
       if (mayBeCalledBy(call, function) ||
-          (isKept && (function->isVirtual || function->name.starts_with("operator") ||
-                      call->is(Kind::ForEach))))
+          (isKept &&
+           (function->isVirtual || hasConventionalName(function) || call->is(Kind::ForEach))))
         addOverriders(function, into);
+    addInitializers(type, into);
+  }
+}
+
+/// `for (Span s : pointers)`, and a callable that takes a `Span` where the range holds pointers:
+/// the conversion between them has no node.
+bool CallGraph::handOutConversions(const Node *node, const Functions &callables) {
+  Types given;
+  for (const Node *part : node->children)
+    if (part->type)
+      given.insert_range(partsOf(part->type, true));
+  Types wanted;
+  if (node->is(Kind::ForEach))
+    wanted.insert(withoutReference(node->variable()->decl->type));
+  for (const Decl *callable : callables)
+    if (callable->name == "operator()")
+      for (const Decl *parameter : callable->parameters)
+        wanted.insert(withoutReference(parameter->type));
+  const auto isGiven = [&](const Type *type) {
+    return llvm::any_of(given, [&](const Type *other) { return other->name == type->name; });
+  };
+  const auto convertsItself = [&](const Type *type) {
+    return llvm::any_of(functionsByType.lookup(type->name), [&](const Decl *member) {
+      return member->name.starts_with("operator ") && member->parameters.empty() &&
+             llvm::any_of(wanted, [&](const Type *to) { return to->name == member->type->name; });
+    });
+  };
+  const bool converts =
+      llvm::any_of(wanted,
+                   [&](const Type *type) { return isPlainRecord(type) && !isGiven(type); }) ||
+      llvm::any_of(given, convertsItself);
+  if (converts)
+    for (const Type *type : wanted)
+      for (const Type *part : partsOf(type, false))
+        for (const Decl *member : functionsByType.lookup(part->name))
+          if (member->isConstructor || member->isDestructor)
+            addOverriders(member, handedOut);
+  return converts;
 }
 
 const Callees &CallGraph::destructorsOf(const Type *type) const {
@@ -168,16 +241,26 @@ const Callees &CallGraph::destructorsOf(const Type *type) const {
   return result;
 }
 
-void CallGraph::addLocalsOf(const Node *scope, Callees &into) const {
-  for (const Node *statement : scope->children)
-    if (statement->is(Kind::Group))
-      for (const Node *declaration : statement->children)
-        merge(destructorsOf(withoutReference(declaration->decl->type)), into);
+void CallGraph::addLocalsOf(const Node *scope, Callees &into) {
+  for (const Node *statement : scope->children) {
+    // `default: Guard g;`
+    if (statement->isAny(Kind::Case, Kind::Label))
+      addLocalsOf(statement, into);
+    if (!statement->is(Kind::Group))
+      continue;
+    for (const Node *declaration : statement->children) {
+      merge(destructorsOf(withoutReference(declaration->decl->type)), into);
+      if (const Decl *cleanup = declaration->decl->cleanup) {
+        addOverriders(cleanup, handedOut);
+        into.isUnknown = true;
+      }
+    }
+  }
 }
 
 Callees CallGraph::resolve(const Node *node) {
   Callees result;
-  if (node->isAny(Kind::Block, Kind::For))
+  if (node->isAny(Kind::Block, Kind::If) || isLoop(node))
     addLocalsOf(node, result);
   // `{ Guard g; if (done) break; }` destroys g at the jump.
   if (node->isAny(Kind::Return, Kind::Break, Kind::Continue, Kind::Goto, Operator::Throw))
@@ -188,14 +271,23 @@ Callees CallGraph::resolve(const Node *node) {
   if (node->is(Kind::Delete) && node->operand()->type->element)
     merge(destructorsOf(node->operand()->type->element), result);
   if (node->isAny(Kind::Construct, Kind::InitList) && node->type)
-    for (const Decl *field : scalarOf(node->type)->fields)
-      if (field->body)
-        result.implied.insert(field);
+    for (const Type *part : partsOf(node->type, false))
+      addInitializers(part, result.implied);
+  if (node->isAny(Kind::New, Kind::Delete))
+    for (const Decl *allocator : allocators) {
+      const Type *made = node->is(Kind::New) ? node->operandType : node->operand()->type->element;
+      if (allocator->record && (!made || !isPlainRecord(scalarOf(made))))
+        continue;
+      addOverriders(allocator, handedOut);
+      result.isUnknown = true;
+    }
   // `for (x : list)` calls begin, end and the iterator's operators.
-  if (node->is(Kind::ForEach) && !isArray(node->container()->type) &&
-      !isVector(node->container()->type)) {
+  if (node->is(Kind::ForEach) &&
+      (handOutConversions(node, {}) ||
+       (!isArray(node->container()->type) && !isVector(node->container()->type)))) {
     addHandedTypes(node, true, handedOut);
     result.isUnknown = true;
+    result.isOpaque = handOutConversions(node, {});
   }
   if (isInheritedConstruction(node)) {
     addHandedTypes(node, true, handedOut);
@@ -209,10 +301,13 @@ Callees CallGraph::resolve(const Node *node) {
     addOverriders(node->decl, result.direct);
     result.isUnseen |= isUnseen(node->decl);
     result.isUnknown |= result.isUnseen;
-  } else if (!node->decl || node->is(Kind::Launch) || runsUnknownCode(node)) {
-    result.isUnknown = true;
+  } else if (!node->decl || node->is(Kind::Launch) || runsUnknownCode(node) ||
+             (streamsRunCode && hasRole(node, Role::Output))) {
+    result.isUnknown = result.isOpaque = true;
   } else if (hasRole(node, Role::CallsBack)) {
     addHandedTypes(node, false, result.implied);
+    if (handOutConversions(node, result.implied))
+      result.isUnknown = result.isOpaque = true;
   }
   if (result.isUnknown && result.direct.empty())
     addHandedTypes(node, true, handedOut);
@@ -318,7 +413,15 @@ bool runsUnknownCode(const Node *libraryCall) {
     const Type *type = scalarOf(argument->type);
     return type->kind == Type::Kind::Function || hasBusyDestructor(type);
   };
-  return hasRole(libraryCall, Role::Unknown) ||
+  // `std::cout << section`, and `std::begin(span)` of the program's own type.
+  const auto isUsersCode = [&](const Node *argument) {
+    if (calls(libraryCall, {"std::begin", "std::end", "std::data"}))
+      return argument->type->kind == Type::Kind::Record && !argument->type->isLibrary;
+    const Decl *named = namedBy(argument);
+    return argument->type && scalarOf(argument->type)->kind == Type::Kind::Function &&
+           !(named && named->isLibrary) && !hasRole(libraryCall, Role::Cuda);
+  };
+  return hasRole(libraryCall, Role::Unknown) || llvm::any_of(libraryCall->children, isUsersCode) ||
          (hasRole(libraryCall, Role::CallsBack) && !isVectorAccessor(libraryCall) &&
           llvm::any_of(libraryCall->children, isOpaque));
 }

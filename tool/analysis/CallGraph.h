@@ -25,6 +25,8 @@ struct Callees {
   bool isUnknown = false;
   /// That code is the user's own, so it can also name the program's globals.
   bool isUnseen = false;
+  /// That code gets the node's operands, and does not only run when some object dies.
+  bool isOpaque = false;
 };
 
 class CallGraph {
@@ -59,11 +61,14 @@ private:
   Callees resolve(const Node *node);
   void addOverriders(const Decl *function, Functions &into) const;
   void addHandedTypes(const Node *call, bool isKept, Functions &into) const;
-  void addLocalsOf(const Node *scope, Callees &into) const;
+  bool handOutConversions(const Node *node, const Functions &callables);
+  void addLocalsOf(const Node *scope, Callees &into);
   void handOut(const Node *node);
   void findComponents();
 
   const Program &program;
+  bool streamsRunCode;
+  Functions allocators; ///< The program's own `operator new` and `operator delete`.
   llvm::DenseMap<const Node *, Callees> callees;
   llvm::DenseMap<const Decl *, std::vector<const Node *>> callers;
   /// By function; null stands for unknown code on both sides.

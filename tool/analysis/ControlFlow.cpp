@@ -1,5 +1,6 @@
 #include "analysis/ControlFlow.h"
 
+#include "analysis/Expressions.h"
 #include "analysis/Library.h"
 
 #include <llvm/ADT/DenseSet.h>
@@ -192,7 +193,7 @@ private:
 
   void connectOperands(const Node *node) const {
     Point *ready = chain(start(node), node->children);
-    if (node->isAny(Kind::Call, Kind::Construct, Kind::New, Operator::Throw)) {
+    if (node->isAny(Kind::Call, Kind::Construct, Kind::New) || mayThrow(node)) {
       connectHandlers(node, ready);
       for (const Node *landing : landings) // longjmp
         link(ready, end(landing));

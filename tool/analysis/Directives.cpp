@@ -39,6 +39,48 @@ bool onlySharesTurns(const std::set<std::string_view> &words) {
          !has("linear");
 }
 
+/// The text ahead of each brace that is open at the place, outermost first. Empty if conditional
+/// branches unbalance the file.
+std::optional<std::vector<Range>> headsAround(const Range &place) {
+  std::vector<Range> open;
+  std::vector<Range> around;
+  unsigned start = 0;
+  for (const Range &token :
+       tokensIn({place.file, 0, static_cast<unsigned>(place.file->text.size())})) {
+    if (token.begin == place.begin)
+      around = open;
+    if (token.text() == "}" && open.empty())
+      return std::nullopt;
+    if (token.text() == "{")
+      open.push_back({place.file, start, token.begin});
+    else if (token.text() == "}")
+      open.pop_back();
+    if (llvm::is_contained({"{", "}", ";"}, token.text()))
+      start = token.end;
+  }
+  return open.empty() ? std::optional(around) : std::nullopt;
+}
+
+/// A member's bare name means it only in its class, in one that has a base, or after `Class::f()`.
+bool mayBeInClassOf(const Range &word, const Decl *field) {
+  const auto heads = headsAround(word);
+  const auto ofField = field->where ? headsAround(field->where) : std::nullopt;
+  if (!heads || heads->empty() || !ofField || ofField->empty() ||
+      spelling(tokenBefore(word)) == "::")
+    return true;
+  return llvm::any_of(*heads, [&](const Range &head) {
+    const std::vector<Range> words = tokensIn(head);
+    if (llvm::any_of(words, [](const Range &token) { return token.text() == "namespace"; }))
+      return false;
+    const auto qualifies = [](const Range &token) {
+      return token.text() == "::" ||
+             (token.text() == ":" && !llvm::is_contained({"public", "private", "protected", ")"},
+                                                         spelling(tokenBefore(token))));
+    };
+    return llvm::is_contained(*ofField, head) || llvm::any_of(words, qualifies);
+  });
+}
+
 } // namespace
 
 void addExpansion(std::string_view word, const Program &program,
@@ -52,7 +94,8 @@ void addExpansion(std::string_view word, const Program &program,
 bool isInScope(const Range &word, const Decl *decl) {
   const bool isSelected = llvm::is_contained({".", "->"}, spelling(tokenBefore(word)));
   if (decl->kind != Decl::Kind::Local && decl->kind != Decl::Kind::Parameter)
-    return !isSelected || decl->record;
+    return isSelected ? decl->record != nullptr
+                      : decl->kind != Decl::Kind::Field || mayBeInClassOf(word, decl);
   const Node *body = decl->function ? decl->function->body : nullptr;
   return body && !isSelected && body->location.contains(word);
 }
@@ -88,7 +131,15 @@ void Directives::index(const Range &branch, bool isTemplate, const Program &prog
   }
   const bool allocates =
       llvm::any_of(found, [](const Mention &each) { return namesAllocator(each.name); });
+  // The branches are indexed ahead of the templates.
+  const auto open = llvm::find_if(tokens, [](const Range &token) { return token.text() == "("; });
+  const bool isFunction =
+      isTemplate && open != tokens.end() && open != tokens.begin() && isName(open[-1]) &&
+      open[-1].text() != "operator" &&
+      std::none_of(tokens.begin(), open, [](const Range &token) { return token.text() == "{"; });
+  const bool mayBeCalled = !isFunction || byName.contains(open[-1].text());
   for (Mention &mention : found) {
+    mention.mayBeCalled = mayBeCalled;
     mention.nearAllocator = allocates;
     mention.inUnusedTemplate = isTemplate;
     byName[mention.name].push_back(mention);

@@ -24,7 +24,8 @@ public:
     bool throughMacro = false;
     bool nearAllocator = false; ///< The same branch allocates or frees something.
     bool inUnusedTemplate = false;
-    bool isPrinted = false; ///< Its statement only prints or asserts.
+    bool mayBeCalled = true; ///< False in such a template if no inactive branch names it either.
+    bool isPrinted = false;  ///< Its statement only prints or asserts.
   };
   std::vector<Mention> mentionsOf(const Decl *decl) const;
   /// Those in the text of the node.

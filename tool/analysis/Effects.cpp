@@ -51,8 +51,10 @@ void Effects::addOwn(const Node *node, Summary &summary, const Decl *frame) cons
   summary.roles |= roles;
   if (node->is(Kind::Launch))
     summary.roles |= Role::Cuda | Role::Queues | Role::Launches;
-  if (node->isAny(Operator::Throw, Operator::Try) || node->is(Kind::Subscript, "at"))
-    summary.roles |= node->is(Operator::Try) ? Role::Catches : Role::Throws;
+  if (mayThrow(node))
+    summary.roles |= Role::Throws;
+  if (node->is(Operator::Try))
+    summary.roles |= Role::Catches;
   // A volatile object may be changed, or watched, by the device or another thread.
   if (node->type && node->type->isVolatile)
     summary.roles |= Role::Fence | Role::Unknown;

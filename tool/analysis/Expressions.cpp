@@ -180,6 +180,21 @@ bool isPure(const Node *expression) {
   return isPureWithin(expression, nestedCalls);
 }
 
+bool canFault(const Node *node) {
+  const bool divides = node->isAny(Operator::Divide, Operator::Remainder) && !node->rhs()->constant;
+  const bool loads = node->is(Kind::Subscript) ||
+                     (node->is(Operator::Dereference) && !node->operand()->is(Kind::This)) ||
+                     (node->is(Kind::Call) && !node->constant && vectorMethod(node) != "size");
+  return (divides || loads) && !isUnevaluated(node);
+}
+
+bool mayThrow(const Node *node) {
+  const bool mayBeDynamic = node->is(Kind::Cast) && node->isLvalue &&
+                            node->type->kind == Type::Kind::Record &&
+                            (node->inMacro || node->location.text().starts_with("dynamic_cast"));
+  return node->is(Operator::Throw) || node->is(Kind::Subscript, "at") || mayBeDynamic;
+}
+
 const Node *returnedExpression(const Decl *function) {
   if (!function || !function->body || function->isVirtual || function->body->children.size() != 1)
     return nullptr;

@@ -30,6 +30,10 @@ const Node *consumerOf(const Node *use);
 
 /// Evaluating it once more, or not at all, cannot be observed.
 bool isPure(const Node *expression);
+/// The node itself divides or loads, so it can crash where the program would not have run it.
+bool canFault(const Node *node);
+/// The node throws by itself: `throw`, `v.at(i)` or `dynamic_cast<T &>(x)`.
+bool mayThrow(const Node *node);
 /// For a function whose whole body is `return x;`, x.
 const Node *returnedExpression(const Decl *function);
 /// The value of a constant that is written as numbers. That of a macro or of a named constant may

@@ -4,6 +4,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringMap.h>
 #include <llvm/Support/GlobPattern.h>
+#include <llvm/Support/Regex.h>
 
 namespace flatten::analysis {
 namespace {
@@ -100,6 +101,8 @@ const std::vector<Row> table{
      Copies | CallsBack | ReturnsAny},
     {"std::sto{i,l,ll,ul,ull,f,d} std::basic_string::{at,substr}", "c", ReturnsFirst | Throws},
     {"std::basic_string::{size,length} std::numeric_limits::*", "r", Pure},
+    {"std::basic_string::{erase,insert,replace,append,assign,compare,copy,basic_string}", "c",
+     ReturnsFirst | Throws},
     {"std::basic_string::* std::to_string std::allocator::allocator "
      "std::complex::* std::{real,imag,norm,conj,abs} std::chrono::* "
      "std::*_engine::* std::random_device::* std::set{w,precision,fill}",
@@ -213,6 +216,19 @@ Handling byConstness(const Node *argument) {
   return target && target->isConst ? Handling::Reads : Handling::Writes;
 }
 
+/// `printf("...%n", &width)`
+bool mayReceiveCount(const Node *argument) {
+  const Node *call = argument->parent;
+  const Type *target = argument->type ? argument->type->element : nullptr;
+  if (!target || target->kind != Type::Kind::Integer || target->isConst || parameterFor(argument) ||
+      !call->decl->name.ends_with("printf") || call->decl->parameters.empty())
+    return false;
+  const Node *format = call->argument(call->decl->parameters.size() - 1);
+  if (!format->is(Kind::Literal) || format->inMacro)
+    return target->size > 1;
+  return llvm::Regex("%[hljzt]*n").match(format->location.text());
+}
+
 bool isNamed(const Type *type, std::initializer_list<llvm::StringRef> prefixes) {
   return llvm::any_of(prefixes, [&](llvm::StringRef prefix) {
     return llvm::StringRef(type->name).starts_with(prefix);
@@ -238,7 +254,7 @@ Handling handlingOf(const Node *argument) {
   case '-':
     return Handling::Ignores;
   case 'r':
-    return Handling::Reads;
+    return mayReceiveCount(argument) ? Handling::Writes : Handling::Reads;
   case 'w':
     return Handling::Writes;
   case 'a':

@@ -106,8 +106,12 @@ Extent extent(const Node *node, int plus) {
 std::pair<std::string, const Node *> comparison(const Node *condition, const Decl *index) {
   if (!condition->is(Kind::Binary))
     return {};
-  if (names((*condition)[0], index))
-    return {condition->op, (*condition)[1]};
+  const Node *left = condition->lhs();
+  // `do ... while (++i < n);`
+  if (condition->parent->is(Kind::Do) && left->is(Operator::PreIncrement))
+    left = left->operand();
+  if (names(left, index))
+    return {condition->op, condition->rhs()};
   if (!names((*condition)[1], index))
     return {};
   std::string mirrored = condition->op;
@@ -132,6 +136,42 @@ bool setRange(CountedLoop &result, const Node *start, const Node *condition,
   result.first = extent(bound, op == ">" ? 1 : 0);
   result.end = extent(start, 1);
   return result.descends && (op == ">" || op == ">=");
+}
+
+/// A `do` runs once even if its range is empty. It is not empty if numbers say so, or if each turn
+/// uses an entry of a table that has only `end` of them.
+bool hasFirstTurn(const CountedLoop &loop, const Context &context) {
+  const Values &values = context.values;
+  if (loop.descends || !loop.end.node)
+    return false;
+  const auto number = [&](const Extent &extent) {
+    const Node *value = extent.node ? values.resolved(extent.node) : nullptr;
+    const bool isNamed = extent.node && extent.node->constant && !spelledValue(extent.node);
+    const auto known = value ? spelledValue(value) : 0;
+    return known && !isNamed ? std::optional(*known + extent.plus) : std::nullopt;
+  };
+  if (number(loop.first) && number(loop.end))
+    return number(loop.first) < number(loop.end);
+  const Size bytes = values.spelledSize({loop.end.node}) * Size{sizeof(void *)};
+  const auto hasOnlyEnd = [&](const Allocation &table) {
+    return values.spelledSize(table.size) * Size{table.countsElements ? 8 : 1} == bytes;
+  };
+  return loop.first.isZero() && loop.end.plus == 0 &&
+         findIn(loopBody(loop.loop), [&](const Node *entry) {
+           if (!entry->is(Kind::Subscript) || !isTable(entry->base()) ||
+               !names(entry->index(), loop.index) || isUnevaluated(entry) ||
+               isConditionalIn(entry, loopBody(loop.loop)))
+             return false;
+           if (const Decl *array = namedBy(entry->base()); array && array->type->count)
+             return loop.end.node->range && context.scopes.lengthAt(array, loop.loop->location) ==
+                                                loop.end.node->range.text();
+           const Cells tables = context.pointsTo.targetsOf(entry->base());
+           const std::vector<Allocation> made = context.pointsTo.allocationsOf(tables);
+           Cells known;
+           for (const Allocation &table : made)
+             known |= context.pointsTo.cellsMadeBy(table.call);
+           return !made.empty() && known.contains(tables) && llvm::all_of(made, hasOnlyEnd);
+         });
 }
 
 /// `return -1;`, `throw` or `exit(1)`, and not `return i;`: the program is given up, so the rows
@@ -227,6 +267,11 @@ std::optional<Bounds> boundsOf(const Extent &extent, const Values &values) {
   return Bounds{std::min(result->low, limit.low), std::min(result->high, limit.high)};
 }
 
+Sum sumOf(const Extent &extent) {
+  assert(!extent.isSizeOfNode && "a container's length has no node");
+  return sumOf(extent.node) + (extent.plus ? Sum{{{}, extent.plus}} : Sum());
+}
+
 Size sizeOf(const Extent &extent, const Values &values) {
   if (const std::optional<Bounds> known = boundsOf(extent, values);
       known && known->low == known->high)
@@ -246,20 +291,21 @@ std::optional<CountedLoop> asCountedLoop(const Node *loop, const Context &contex
   }
   const Node *body = loopBody(loop);
   const bool isFor = loop->is(Kind::For);
-  if (!isFor &&
-      (!loop->is(Kind::While) || !loop->parent->is(Kind::Block) || indexInParent(loop) == 0))
+  if (!isFor && (!isLoop(loop) || !loop->parent->is(Kind::Block) || indexInParent(loop) == 0))
     return std::nullopt;
-  const Node *condition = (*loop)[isFor ? 1 : 0];
-  const Node *countdown = !isFor || (*loop)[2]->is(Kind::Empty) ? countdownIn(condition) : nullptr;
-  if (!isFor && !countdown) {
+  const Node *condition = loop->condition();
+  const bool stepsInTest = loop->is(Kind::Do) && condition->is(Kind::Binary) &&
+                           condition->lhs()->is(Operator::PreIncrement);
+  const Node *countdown =
+      !isFor || loop->step()->is(Kind::Empty) ? countdownIn(condition) : nullptr;
+  if (!isFor && !countdown && !stepsInTest) {
     if (!body->is(Kind::Block) || body->children.empty())
       return std::nullopt;
     countdown = leadingDecrement(condition, body);
     result.step = countdown ? countdown : body->children.back();
   }
-  const std::vector<const Node *> steps = partsOf(isFor       ? (*loop)[2]
-                                                  : countdown ? countdown
-                                                              : result.step);
+  const Node *advance = stepsInTest ? condition->lhs() : countdown ? countdown : result.step;
+  const std::vector<const Node *> steps = partsOf(isFor ? loop->step() : advance);
   const auto tested = llvm::find_if(steps, [&](const Node *part) {
     return stepOf(part).first && mentions(condition, stepOf(part).first);
   });
@@ -300,7 +346,8 @@ std::optional<CountedLoop> asCountedLoop(const Node *loop, const Context &contex
   if (writesIndexAgain || !(countdown ? start && context.effects.isInvariant(start, loop)
                                       : setRange(result, start, condition, context)))
     return std::nullopt;
-  return result;
+  return !loop->is(Kind::Do) || hasFirstTurn(result, context) ? std::optional(result)
+                                                              : std::nullopt;
 }
 
 bool isIndexDeadAfter(const CountedLoop &loop, const Context &context) {
@@ -371,13 +418,7 @@ std::optional<Nest> nestAround(const Node *statement, std::size_t depth, const C
 bool mayTrap(const Node *expression, const Nest &nest) {
   const CountedLoop &outer = nest.outerLoop();
   return nest.mayBeEmpty && findIn(expression, [&](const Node *node) {
-           const bool divides = (node->is(Operator::Divide) || node->is(Operator::Remainder)) &&
-                                !(*node)[1]->constant;
-           const bool loads =
-               node->is(Kind::Subscript) ||
-               (node->is(Operator::Dereference) && !(*node)[0]->is(Kind::This)) ||
-               (node->is(Kind::Call) && !node->constant && vectorMethod(node) != "size");
-           return (divides || loads) && !isUnevaluated(node) &&
+           return canFault(node) &&
                   !(outer.end.node && findIn(outer.end.node, [&](const Node *bound) {
                       return keyOf(bound) == keyOf(node);
                     }));

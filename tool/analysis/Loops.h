@@ -1,6 +1,7 @@
 // Loops that visit each row once, however they are written.
 #pragma once
 
+#include "analysis/Offsets.h"
 #include "analysis/Sites.h"
 
 namespace flatten::analysis {
@@ -17,7 +18,8 @@ struct Extent {
   bool isZero() const { return plus == 0 && (!node || spelledValue(node) == 0); }
 };
 std::optional<Bounds> boundsOf(const Extent &extent, const Values &values);
-/// Meaningless for an extent with a guard.
+/// The next two are meaningless for an extent with a guard.
+Sum sumOf(const Extent &extent);
 Size sizeOf(const Extent &extent, const Values &values);
 
 /// A loop whose index takes each value in [first, end) once, upwards or downwards.

@@ -121,6 +121,11 @@ bool isLiveAfter(const Decl *variable, const Node *node, const Context &context)
     if (!next->parent && !(isLocal && next->function == variable->function) &&
         context.calls.callbacks().contains(next->function))
       return Verdict::Found;
+    // A handler in a caller reads it, or a destructor once `main` has ended.
+    if (!isLocal && !readers.empty() &&
+        (context.effects.mayLeaveObserved(context.effects.at(next)) ||
+         (!next->parent && next->function == context.program.main && reading.contains(nullptr))))
+      return Verdict::Found;
     const bool setsIt = next->is(Operator::Store)
                             ? next->lhs()->is(Kind::Ref) && next->lhs()->decl == variable
                             : next->is(Kind::Declare) && next->decl == variable && isLocal;

@@ -226,6 +226,9 @@ private:
     const bool isShared = access != Access::Read ||
                           (tail.find('*') != std::string::npos && !nullTestOf(node)) ||
                           llvm::is_contained(planned.byReference, parameter);
+    // A `const` method may set a `mutable` member.
+    if (user->hasObject && user->object() == node && !tail.empty())
+      into.isUnknown |= context.effects.ofCallees(user).writes.intersects(holdersUnder(path.root));
     if (!isShared)
       return;
     if (!parameter || !parameter->function || !parameter->function->body) {
@@ -236,6 +239,40 @@ private:
         into,
         trace({parameter, keyOf(parameter) + (isAddress ? "*" : "") + tail}, depth + 1, false),
         isAddress ? user->parent : user, depth);
+  }
+
+  /// The cells that the variable is or leads to, and that may hold a table.
+  Cells holdersUnder(const Decl *root) const {
+    const PointsTo &pointsTo = context.pointsTo;
+    Cells holders;
+    for (const Cell cell : pointsTo.reachableFrom(pointsTo.cellsOf(root))) {
+      Cells one;
+      one.set(cell);
+      if (!pointsTo.contentOf(pointsTo.contentOf(one)).empty())
+        holders.set(cell);
+    }
+    return holders;
+  }
+
+  /// `void step(State *s) { publish(next); use(s->grid, next); }`, where `s` is `&state`.
+  bool isSetByOtherName(const Path &path) const {
+    const Decl *root = path.root;
+    const bool isBehindPointer = path.tail().find('*') != std::string::npos;
+    if (root->kind != Decl::Kind::Parameter ||
+        (root->type->kind != Type::Kind::Reference && !isBehindPointer))
+      return false;
+    const Cells holders = holdersUnder(root);
+    return findIn(root->function->body, [&](const Node *node) {
+      const auto isTraced = [&](const Node *use) {
+        return use->is(Kind::Ref) && use->decl == root &&
+               (isBehindPointer || accessOf(selectionOf(use)) != Access::Read);
+      };
+      if (planned.replaced.contains(node) || node->is(Kind::Declare) ||
+          !context.effects.at(node).writes.intersects(holders))
+        return false;
+      const bool isFresh = node->is(Operator::Store) && node->rhs()->is(Kind::Null);
+      return !isFresh && !findIn(node->is(Kind::Assign) ? node->lhs() : node, isTraced);
+    });
   }
 
   /// `Pair p = {a, a};` sets the members without naming them.
@@ -263,7 +300,7 @@ private:
     const bool isAlias = root->kind != Decl::Kind::Parameter &&
                          (root->type->kind == Type::Kind::Reference ||
                           (root->kind != Decl::Kind::Field && path.tail().starts_with("*")));
-    if (depth > deepestSearch || isAlias || values.rangeForOf(root) ||
+    if (depth > deepestSearch || isAlias || values.rangeForOf(root) || isSetByOtherName(path) ||
         (root->kind == Decl::Kind::Field && isSetUnnamed(root))) {
       result.isUnknown = true;
       return result;
@@ -281,6 +318,10 @@ private:
         result.isUnknown = true;
     for (const Node *use : root->uses)
       addUse(result, path, use, depth);
+    // `[a, &b]() mutable { std::swap(a, b); }` has an `a` of its own, which no swap keeps apart.
+    result.isUnknown |= !result.swaps.empty() && llvm::any_of(root->uses, [](const Node *use) {
+      return use->parent->is(Kind::Lambda);
+    });
     // A parameter is told apart only within its own call, which a global outlives.
     result.isUnknown |= !isPrivate(path) && !result.parameters.empty();
     return result;

@@ -31,6 +31,25 @@ bool isPassedByReference(const Node *argument) {
           !call->is(Kind::Launch));
 }
 
+/// `memcpy(&header.rows, bytes, sizeof header)` goes on into the members that follow.
+bool mayRunPastMember(const Node *argument) {
+  const Node *address = withoutCasts(argument);
+  const Decl *parameter = parameterFor(argument);
+  if (!address->is(Operator::AddressOf) || !address->operand()->is(Kind::Member) || !parameter ||
+      !parameter->type->element || parameter->type->element->size > 1)
+    return false;
+  std::uint64_t bytes = 1;
+  for (const Node *size : argument->parent->children) {
+    if (!size->converted || size->converted->kind != Type::Kind::Integer ||
+        size->converted->size != sizeof(std::size_t))
+      continue;
+    if (!size->constant)
+      return true;
+    bytes *= std::max<std::int64_t>(*size->constant, 1);
+  }
+  return bytes > address->operand()->type->size;
+}
+
 } // namespace
 
 PointerReader::Given PointerReader::give(const Node *argument) {
@@ -172,6 +191,12 @@ Set PointerReader::vectorCall(const Node *node, Set object) {
       graph.store(vector, graph.load(argument.target));
     else if (holdsPointers(argument.type) && depthOf(argument.type) == depthOf(type->element))
       copy({name, buffer, type->element}, argument);
+    // `pairs.emplace_back(p, n)` runs a constructor that has no body.
+    else if (isAggregate(type->element) && holdsPointers(type->element) &&
+             (type->element->isLibrary || type->element->isTrivial))
+      graph.storeBytes(buffer,
+                       graph.unite(graph.loadBytes(argument.target),
+                                   holdsPointers(argument.type) ? nothing : argument.target));
   }
   callBack(node, arguments);
   destroy(vector, type);
@@ -200,7 +225,7 @@ Set PointerReader::resultOf(const Node *node, llvm::ArrayRef<Given> arguments) {
 }
 
 Set PointerReader::libraryCall(const Node *node, Set object) {
-  if (runsUnknownCode(node))
+  if (calls.at(node).isOpaque)
     return unknownCall(node, object);
   const bool isOnVector = node->hasObject ? !vectorMethod(node).empty()
                                           : node->is(Kind::Construct) && isVector(node->type);
@@ -215,6 +240,8 @@ Set PointerReader::libraryCall(const Node *node, Set object) {
     const Handling handling = handlingOf(argument.node);
     if (handling == Handling::Ignores || !argument.type)
       continue;
+    if (mayRunPastMember(argument.node))
+      graph.pun(argument.target);
     touchDeeply(node, argument, handling != Handling::Reads);
     if (handling == Handling::Frees || hasRole(node, Role::NeedsWholeAllocation))
       facts.releases.emplace_back(argument.node, argument.target);
@@ -280,7 +307,9 @@ std::vector<const Node *> PointerReader::allocationsReturnedBy(const Decl *funct
     return user->is(Kind::Return) || nullTestOf(use) ||
            (user->is(Kind::Subscript) && user->parent->is(Kind::Assign) &&
             !holdsPointers(user->type) && !isAggregate(user->type)) ||
-           (asTransfer(user) && !asTransfer(user)->source) || asRelease(user);
+           (asTransfer(user) && !asTransfer(user)->source &&
+            (isStatement(user) || isCudaCall(user))) ||
+           asRelease(user);
   };
   bool isAllocator = !findIn(function->body, [&](const Node *node) {
     return node->is(Kind::Return) && !(node->value() && isFresh(node->value()));

@@ -179,10 +179,13 @@ void PointerReader::rangeFor(const Node *loop) {
   const Node *container = loop->container();
   const Decl *entry = loop->variable()->decl;
   Set elements = value(container);
-  if (!isArray(container->type) && !isVector(container->type) && !isPointerLike(container->type)) {
+  if (calls.at(loop).isOpaque || (!isArray(container->type) && !isVector(container->type) &&
+                                  !isPointerLike(container->type))) {
     graph.escape(elements);
     elements = outside();
   }
+  if (calls.at(loop).isOpaque)
+    graph.escape(variable(entry));
   if (isReference(entry->type)) {
     graph.store(variable(entry), elements);
   } else {
@@ -198,6 +201,8 @@ void PointerReader::statement(const Node *node) {
     const Set place = variable(node->decl);
     initialize(place, node->decl->type, node->value());
     destroy(place, node->decl->type);
+    if (node->decl->cleanup)
+      graph.escape(place);
     touch(node, node, place, true);
     if (node->parent && node->parent->is(Operator::Catch))
       graph.storeBytes(place, outside());
@@ -349,6 +354,9 @@ Set PointerReader::evaluate(const Node *node) {
   case Kind::Unary:
     return node->is(Operator::AddressOf) ? address(node->operand()) : value(node->operand());
   case Kind::Binary: {
+    // `(object.*method)(...)`
+    if (node->op == ".*" || node->op == "->*")
+      graph.escape(node->op == ".*" ? address(node->lhs()) : value(node->lhs()));
     const Set left = value(node->lhs());
     const Set right = value(node->rhs());
     if (node->is(Operator::Comma) || !isPointer(node->type))
@@ -377,12 +385,16 @@ Set PointerReader::evaluate(const Node *node) {
   case Kind::New: {
     value(node->children[0]);
     Set place = allocated({node}, node->operandType);
-    for (const Node *placement : llvm::drop_begin(node->children, 2))
-      place = graph.unite(place, isPointer(placement->type) ? value(placement) : nothing);
+    for (const Node *placement : llvm::drop_begin(node->children, 2)) {
+      if (!isPointer(placement->type) && !isArray(placement->type))
+        continue;
+      place = graph.unite(place, value(placement));
+      touch(node, placement, value(placement), true);
+    }
     initialize(place, node->children[1]->type ? node->children[1]->type : node->operandType,
                node->children[1]);
     // A class's own `operator new` may give any memory.
-    return node->operandType->isTrivial || node->children.size() == 2
+    return !calls.at(node).isUnknown && (node->operandType->isTrivial || node->children.size() == 2)
                ? place
                : graph.unite(place, outside());
   }

@@ -189,6 +189,45 @@ Polynomial polynomialOf(const Node *expression, const Values &values) {
   return expand(expression, values, 0);
 }
 
+Polynomial spelledPolynomialOf(const Node *expression, const Context &context) {
+  const Node *node = withoutHarmlessCasts(expression);
+  if (const std::optional<std::int64_t> number = spelledValue(node))
+    return Polynomial(*number);
+  if (node->type->kind != Type::Kind::Integer || node->type->size < sizeof(int))
+    return Polynomial::named(node);
+  const auto of = [&](const Node *part) { return spelledPolynomialOf(part, context); };
+  if (node->is(Operator::Negate))
+    return Polynomial() - of(node->operand());
+  if (node->is(Operator::Add))
+    return of(node->lhs()) + of(node->rhs());
+  if (node->is(Operator::Subtract) && !node->lhs()->type->element)
+    return of(node->lhs()) - of(node->rhs());
+  if (node->is(Operator::Multiply)) {
+    const Polynomial product = of(node->lhs()) * of(node->rhs());
+    return product.unknowns().size() > mostTerms ? Polynomial::named(node) : product;
+  }
+  // `int plane = ny * nz;`
+  const Decl *local =
+      node->is(Kind::Ref) && node->decl->kind == Decl::Kind::Local ? node->decl : nullptr;
+  const Node *value = local && !local->isStaticLocal ? context.values.soleValue(local) : nullptr;
+  const bool standsForValue = value && value->is(Kind::Binary) && !isNarrowed(value) &&
+                              !mentions(value, local) && value->function == node->function &&
+                              context.flow.dominates(value->parent, node) &&
+                              context.effects.isSteady(value, value->parent, node);
+  return standsForValue ? of(value) : Polynomial::named(node);
+}
+
+Polynomial spelledPolynomialOf(const Sum &sum, const Context &context) {
+  Polynomial result;
+  for (const Term &term : sum) {
+    Polynomial product(term.times);
+    for (const Node *factor : term.factors)
+      product = product * spelledPolynomialOf(factor, context);
+    result = result + product;
+  }
+  return result;
+}
+
 Polynomial atCall(const Polynomial &value, const Node *call, const Values &values) {
   return value.map([&](const Node *leaf) {
     const Node *argument = leaf->is(Kind::Ref) && !values.of(leaf->decl).isWritten

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/Context.h"
+#include "analysis/Offsets.h"
 
 #include <map>
 
@@ -12,6 +13,9 @@ public:
   Polynomial() = default;
   explicit Polynomial(std::int64_t constant) { add({}, constant); }
   static Polynomial unknown(const Node *leaf, const Values &values);
+
+  /// The same whenever it is spelled alike, so the caller must know that it does not change.
+  static Polynomial named(const Node *leaf) { return {keyOf(leaf), {leaf}}; }
 
   Polynomial operator+(const Polynomial &other) const;
   Polynomial operator-(const Polynomial &other) const { return *this + other * Polynomial(-1); }
@@ -41,6 +45,10 @@ private:
 
 /// An integer, or a pointer in bytes. Locals that are set once and one-line functions are followed.
 Polynomial polynomialOf(const Node *expression, const Values &values);
+/// An integer in terms that hold in every build: macros and named constants stay unknowns, all of
+/// them `named`.
+Polynomial spelledPolynomialOf(const Node *expression, const Context &context);
+Polynomial spelledPolynomialOf(const Sum &sum, const Context &context);
 /// The callee's value in the terms of the caller.
 Polynomial atCall(const Polynomial &value, const Node *call, const Values &values);
 /// Every value that it can have in any call of the function, in terms that are fixed for the whole

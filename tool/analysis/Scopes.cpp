@@ -91,6 +91,20 @@ bool Scopes::meansTheSameAt(const Range &text, const Range &place, const Decl *e
   });
 }
 
+bool Scopes::hasUniqueNames(const Node *code) const {
+  return !findIn(code, [&](const Node *node) {
+    const Decl *meant =
+        node->isAny(Kind::Ref, Kind::Call) && !node->hasObject ? node->decl : nullptr;
+    if (!meant || meant->function)
+      return false;
+    return program.macros.contains(meant->name) ||
+           llvm::any_of(declarationsNamed(meant->name), [&](const Decl *other) {
+             return !other->function && other->kind != Decl::Kind::Parameter &&
+                    other->where != meant->where;
+           });
+  });
+}
+
 llvm::ArrayRef<const Decl *> Scopes::declarationsNamed(std::string_view name) const {
   const auto found = declarations.find(name);
   if (found == declarations.end())

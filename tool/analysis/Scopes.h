@@ -14,6 +14,9 @@ public:
   /// Whether each name in the text, and in the macros that it uses, means at the start of `place`
   /// what it means where it stands. `except` is left out.
   bool meansTheSameAt(const Range &text, const Range &place, const Decl *except = nullptr) const;
+  /// Whether no other global, member or function has the name of one that the code names, so that
+  /// it means the same in any namespace or class.
+  bool hasUniqueNames(const Node *code) const;
   /// The length of an array as its declaration spells it, if that can be written at the place.
   std::optional<std::string> lengthAt(const Decl *array, const Range &place) const;
   /// All variables and functions of that name, in any scope.

@@ -102,7 +102,7 @@ const Values::Definitions &Values::of(const Decl *decl) const {
   const Decl *owner = decl->kind == Decl::Kind::Parameter ? decl->function : decl;
   // A pointer that is zeroed, or copied along with its record, gains no new target.
   const bool isNumber = depthOf(decl->type) == 0;
-  result.isOpaque = decl->isLibrary ||
+  result.isOpaque = decl->isLibrary || decl->isBitField ||
                     (isNumber && (zeroedFields.contains(decl) || pointsTo.isExposed(decl))) ||
                     owner->isVirtual || rangeForOf(decl) ||
                     (!isWholeProgram && decl->kind != Decl::Kind::Local &&
@@ -260,6 +260,41 @@ Product Values::expanded(const Product &factors) const {
   return result;
 }
 
+/// `create(); rows /= 2; renew();` gives the two functions different values.
+bool Values::isSetBeforeUse(const Node *operand, const Cells &cells) const {
+  const auto [entry, isNew] = settled.try_emplace(keyOf(operand), false);
+  if (!isNew)
+    return entry->second;
+  llvm::DenseSet<const Node *> reads;
+  std::vector<const Decl *> readers;
+  llvm::SmallSetVector<const Node *, 4> writes;
+  for (const Touch *touch : pointsTo.touchesOf(cells)) {
+    const Node *at = touch->at;
+    if (!touch->writes && reads.insert(at).second)
+      readers.push_back(at->function);
+    // Each object has its own value from its constructor on.
+    if (touch->writes && at->function && !at->is(Kind::Declare) &&
+        !(at->function->isConstructor && touch->through->is(Kind::Member)))
+      writes.insert(at);
+  }
+  const Functions reading = callGraph.reaching(readers);
+  for (std::size_t next = 0; next < writes.size(); ++next) {
+    const Node *write = writes[next];
+    const auto judge = [&](const Node *node) {
+      if (!node->parent && node->function != namedBy(operand)->function)
+        writes.insert_range(callGraph.callersOf(node->function));
+      if (!node->parent)
+        return ControlFlow::Verdict::Stop;
+      return reads.contains(node) || callGraph.mayLeadTo(node, reading)
+                 ? ControlFlow::Verdict::Found
+                 : ControlFlow::Verdict::GoOn;
+    };
+    if (write->function && flow.search(write, Direction::Before, judge))
+      return false;
+  }
+  return entry->second = true;
+}
+
 std::string Values::dateOf(const Node *operand) const {
   const Cells cells = pointsTo.cellsOf(operand);
   if (!operand->function || !effects.isEverWritten(cells))
@@ -283,7 +318,7 @@ std::string Values::dateOf(const Node *operand) const {
                                                   ? false
                                                   : !use->parent->isMemberInitializer;
                                      }) <= 1;
-  if (possible == 0 && isSetOnce)
+  if (possible == 0 && isSetOnce && isSetBeforeUse(operand, cells))
     return {};
   return llvm::formatv("@{0}:{1}-{2}", static_cast<const void *>(operand->function), inThisTurn,
                        possible);

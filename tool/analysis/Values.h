@@ -69,6 +69,7 @@ public:
 
 private:
   Size sizeOf(const Product &factors, bool keepsNames) const;
+  bool isSetBeforeUse(const Node *operand, const Cells &cells) const;
   std::string dateOf(const Node *operand) const;
   void define(const Node *node);
   void zero(const Type *type);
@@ -83,6 +84,7 @@ private:
   llvm::DenseSet<const Decl *> zeroedFields;
   mutable std::unordered_map<const Decl *, Definitions> definitions;
   mutable llvm::DenseMap<const Decl *, std::optional<Bounds>> knownBounds;
+  mutable std::map<std::string, bool> settled; ///< By the key of an operand.
   /// By a function and the key of an operand: the nodes that can change it there.
   mutable std::map<std::pair<const Decl *, std::string>, std::vector<const Node *>> writers;
 };

@@ -6,6 +6,7 @@ flatten_stage(flatten_edit
   Indices.cpp
   Initializers.cpp
   Memory.cpp
+  Origins.cpp
   Render.cpp
   Spelling.cpp
   Statements.cpp

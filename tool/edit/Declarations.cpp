@@ -245,9 +245,29 @@ private:
   Range specifiers;
 };
 
+/// `[](int n) -> T ** {`. A lambda that names no type follows what it returns.
+void retypeResult(const DeclarationEdit &edit, Draft &draft) {
+  const Range last = tokenBefore(edit.decl->body->location);
+  Range arrow = last;
+  while (arrow && !llvm::is_contained({"->", ")", "]"}, arrow.text()))
+    arrow = tokenBefore(arrow);
+  if (spelling(arrow) != "->")
+    return;
+  const Range type{arrow.file, tokenAfter(arrow).begin, last.end};
+  const llvm::StringRef text = type.text();
+  const unsigned depth = depthOf(edit.decl->type);
+  if (text.count('*') != depth || text.contains('&') || depth > edit.owner->reading.rank)
+    return draft.patch.fail({edit.owner, {plan::Reason::UnusualDeclaration, type}});
+  draft.patch.replace(type, viewType(*edit.owner, text.split('*').first.trim().str(), depth),
+                      edit.owner);
+}
+
 } // namespace
 
 void layOutDeclarations(Draft &draft, const analysis::Context &context) {
+  for (const DeclarationEdit &edit : llvm::make_second_range(draft.declarations))
+    if (edit.becomesView && edit.decl->kind == Decl::Kind::Function && edit.decl->function)
+      retypeResult(edit, draft);
   std::map<std::pair<const SourceFile *, unsigned>, std::map<unsigned, Item>> groups;
   for (const auto &[where, edit] : draft.declarations)
     for (const Declarator &written : edit.decl->declarators) {

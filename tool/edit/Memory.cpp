@@ -1,6 +1,6 @@
 // Writes allocations and releases, and retires the calls that built and freed tables.
 #include "analysis/Levels.h"
-#include "edit/Spelling.h"
+#include "edit/Origins.h"
 #include "facts/Tokens.h"
 #include "plan/outcomes/Rows.h"
 
@@ -19,6 +19,9 @@ public:
   void run() {
     for (const Block &block : family.blocks)
       allocate(block);
+    draftRenumberings(draft, family);
+    for (const DataMention &mention : family.dataMentions)
+      draft.replace(mention.node, (mention.isAddress ? "&" : "") + dataOf(mention.table));
     for (const Alias &redirect : family.redirects)
       if (isLoop(redirect.at))
         draft.insert(redirect.at, false,
@@ -36,13 +39,16 @@ public:
       free(release);
     for (const Node *call :
          llvm::concat<const Node *const>(family.rowReleases, family.transposedBlocks.frees))
-      draft.replace(call,
-                    runtime(deallocator(call) + "_row", {withoutCasts(asRelease(call)->pointer)}));
+      draft.replace(call, runtime(deallocator(call) + "_row", {rowFreedBy(call)}));
     for (const Removal &removal : family.removals)
       retire(removal);
     for (const Rebinding &rebinding : family.rebindings)
       rebind(rebinding);
     seal(family.transposedBlocks);
+    if (family.isView())
+      for (const Node *address : family.usage().entryAddresses)
+        draft.replace(address,
+                      movedBy(address->operand()->base(), sumOf(address->operand()->index())));
   }
 
 private:
@@ -90,6 +96,11 @@ private:
 
   static std::string deallocator(const Node *call) {
     return asRelease(call)->byCuda ? "device_free" : "host_free";
+  }
+
+  Code rowFreedBy(const Node *call) const {
+    const Node *row = withoutCasts(asRelease(call)->pointer);
+    return movedBy(row, family.releaseOffsets.lookup(call));
   }
 
   Code table(const Place &place) const {
@@ -145,7 +156,13 @@ private:
       });
   }
 
-  Code rowsToAllocate(const CountedLoop &loop, const Nest &nest) const {
+  Code dataOf(const Place &view) const { return spell(view, &family, Beside::Postfix) + ".data"; }
+
+  Code rowsToAllocate(const CountedLoop &loop, const Block &block) const {
+    const Nest &nest = block.nest;
+    if (block.isRenumbered)
+      return ifNestRuns(spell(sumOf(loop.end) + -sumOf(loop.first)),
+                        {loop.loop == nest.outermost ? nullptr : loop.end.node}, nest, &family);
     const Code count = countOf(loop, nest, &family);
     // `for (i = 1; i <= n; i++) { use(a[i]); cudaFree(a[i]); }` never releases row 0.
     const bool skipsRows = family.isView() && !loop.first.isZero() && !family.rowReleases.empty();
@@ -158,7 +175,7 @@ private:
     std::vector<Code> arguments{family.isView() ? addressOf(block.target, &family)
                                                 : table(block.target)};
     for (const CountedLoop &loop : block.nest.loops)
-      arguments.push_back(rowsToAllocate(loop, block.nest));
+      arguments.push_back(rowsToAllocate(loop, block));
     arguments.push_back(width(block));
     const Code text = runtime(allocator(allocation), arguments);
     const Code row = spell(operation.target, &family);
@@ -264,8 +281,7 @@ private:
 
   Code viewOver(const Rebinding &view) const {
     const Address &address = *view.address;
-    const Code base = view.startsAtOwnData ? spell(view.target, &family, Beside::Postfix) + ".data"
-                                           : Code(address.base);
+    const Code base = view.startsAtOwnData ? dataOf(view.target) : Code(address.base);
     if (family.layout.innermost)
       return runtime("transposed_view<0>",
                      {base, spell(view.counts[0], &family), spell(address.strides[0].factors)});
@@ -274,7 +290,13 @@ private:
       arguments.push_back(stride.unit ? spell(stride.factors)
                                       : "(" + spell(stride.factors) + ") / sizeof(*" +
                                             operand(address.base, Beside::Product) + ")");
-    return runtime("view", arguments);
+    Code text = runtime("view", arguments);
+    for (const Product &rows : view.planes)
+      text = runtime("view", {text, spell(rows)});
+    // The columns of a table of planes are its rows.
+    Origin origin = address.origin;
+    origin.resize(view.target.depth());
+    return startingAt(text, origin);
   }
 
   void rebind(const Rebinding &rebinding) {
@@ -300,7 +322,8 @@ private:
       return draft.replace(rebinding.node, "(" + spell(target, &family) + " = " + value + ", " +
                                                standIn(rebinding) + ")");
     const Node *beside = rebinding.loop ? rebinding.loop : rebinding.site->own.front();
-    draft.insert(beside, rebinding.followsLoop, assignment, rebinding.node, local);
+    draft.insert(beside, rebinding.followsLoop, assignment,
+                 rebinding.follows ? rebinding.follows : rebinding.node, local);
     retire(rebinding);
   }
 

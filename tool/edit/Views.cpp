@@ -19,8 +19,7 @@ public:
 
   void declare() {
     for (const Decl *slot : family.family().slots) {
-      if (llvm::is_contained(family.idleKernels, slot->function) ||
-          (slot->kind == Decl::Kind::Function && slot->function))
+      if (llvm::is_contained(family.idleKernels, slot->function))
         continue;
       DeclarationEdit &edit = draft.declaration(slot);
       edit.becomesView = true;
@@ -35,15 +34,8 @@ public:
     for (const Node *cast : family.usage().casts)
       draft.replace(cast, operand(cast->operand(), Beside::Product));
     for (const Node *call : family.usage().vectorCalls)
-      draft.replace(call, vectorMethod(call) == "data" ? Code(call->object())
-                                                       : lengthOf(call->object(), &family));
-    for (const Operation &first : family.firstRows) {
-      const Code data = spell(first.target.above(1), &family, Beside::Postfix) + ".data";
-      if (first.allocation && first.allocation->destination)
-        draft.replace(withoutCasts(first.allocation->destination), "&" + data);
-      else
-        draft.replace(first.node->lhs(), data);
-    }
+      draft.replace(call, vectorMethod(call) == "data" ? Code((*call)[0])
+                                                       : lengthOf((*call)[0], &family));
     for (const Operation &operation : family.reading.operations) {
       if (operation.is(Op::Holder))
         retypeHolder(operation);

@@ -87,7 +87,8 @@ struct Decl {
   const Decl *function = nullptr;
   /// The record of a field or a member function.
   const Type *record = nullptr;
-  std::uint64_t offset = 0; ///< Field, in bytes.
+  std::uint64_t offset = 0;      ///< Field, in bytes.
+  const Decl *cleanup = nullptr; ///< Of a local with `__attribute__((cleanup(f)))`.
 
   std::vector<const Decl *> parameters;
   /// A function's Block. A global's or a field's Declare, if it has an initializer.
@@ -112,6 +113,7 @@ struct Decl {
   bool isConstant = false;
   bool isManaged = false;
   bool isShared = false;
+  bool isBitField = false;
 };
 
 /// A statement or an expression. Parentheses, implicit conversions, temporaries and trivial copy

@@ -8,11 +8,14 @@ flatten_stage(flatten_plan
   copies/Packing.cpp
   outcomes/Adoption.cpp
   outcomes/Blocks.cpp
+  outcomes/Chains.cpp
   outcomes/Lengths.cpp
   outcomes/NullTests.cpp
+  outcomes/Planes.cpp
   outcomes/Retention.cpp
   outcomes/Rows.cpp
   outcomes/Sharing.cpp
+  outcomes/Shifts.cpp
   outcomes/Staging.cpp
   outcomes/Views.cpp
   outcomes/Waits.cpp

@@ -33,6 +33,7 @@ struct Block {
   Nest nest;
   Place target;
   Width width;
+  bool isRenumbered = false; ///< It has only the rows that the nest visits.
 
   /// The bytes in one unit of the width.
   std::uint64_t unit() const { return width.inBytes ? 1 : elementOf(target.base->type)->size; }
@@ -57,11 +58,30 @@ struct Rebinding : Removal {
   Place target;
   Place source;                   ///< Without a base, null.
   std::optional<Address> address; ///< In place of `source`: a view over the program's own block.
-  bool startsAtOwnData = false;   ///< The block is what the program put in `target[0]`.
-  const Node *loop = nullptr;     ///< The loop that it leaves.
+  bool startsAtOwnData = false;   ///< The block is what the program put in one entry.
+  /// If the address has only the stride of the rows: how many make a plane, and so on outwards.
+  std::vector<Product> planes;
+  const Node *loop = nullptr;    ///< The loop that it leaves.
+  const Node *follows = nullptr; ///< The store of another view there, which must come first.
   bool followsLoop = false;
   bool toSymbol = false; ///< The target is a `__device__` variable.
   std::vector<Extent> counts;
+};
+
+/// Gives the elements of a view other subscripts, for loops from -1 or for `t[i] += halo`.
+struct Renumbering {
+  Place target;
+  Origin origin; ///< The new subscripts of what was element 0.
+  const Node *loop = nullptr;
+  bool followsLoop = false;
+  const Node *cause = nullptr;
+};
+
+/// An expression that names the one entry that a table has so far, which is the view's `data`.
+struct DataMention {
+  const Node *node = nullptr;
+  Place table;
+  bool isAddress = false;
 };
 
 /// A proven fault with a pointer table.
@@ -117,13 +137,16 @@ struct FamilyPlan {
   std::vector<Allocation> flatBlocks; ///< Host blocks under a table that the program builds itself.
   std::vector<BlockRelease> releases;
   std::vector<const Node *> rowReleases;
+  /// For `t[i] -= 1; free(t[i]);`, what the release now adds to the row itself.
+  llvm::DenseMap<const Node *, Sum> releaseOffsets{};
   std::vector<Removal> removals;
   std::vector<Rebinding> rebindings;
   /// For a staging vector that is asked for its length, what it was made with.
   llvm::DenseMap<const Node *, const Node *> lengths{};
-  std::vector<Alias> aliases;       ///< What the locals of the program stand for.
-  std::vector<Alias> redirects;     ///< Those that must now be set from the block.
-  std::vector<Operation> firstRows; ///< Stores into `t[0]` that a view takes as its base.
+  std::vector<Alias> aliases;   ///< What the locals of the program stand for.
+  std::vector<Alias> redirects; ///< Those that must now be set from the block.
+  std::vector<DataMention> dataMentions;
+  std::vector<Renumbering> renumberings;
   std::vector<const Decl *> byReference;
   std::vector<const Node *> settledTests; ///< Tables tested for null before they have rows.
   std::vector<const Decl *> idleKernels;  ///< They only built a table.

@@ -12,12 +12,11 @@ Restatement unwrapContainer(const Decl *variable, const analysis::Context &conte
       !declaration->parent->range || declaration->inMacro)
     return {};
   const Node *value = declaration->children.empty() ? nullptr : (*declaration)[0];
-  const Node *made =
-      value ? findIn(value,
-                     [](const Node *node) {
-                       return node->is(Operator::NewArray) || calls(node, {"std::make_unique"});
-                     })
-            : nullptr;
+  const Node *made = value;
+  while (made && made->is(Kind::Construct) && made->children.size() == 1)
+    made = made->argument(0);
+  if (made && !made->is(Operator::NewArray) && !calls(made, {"std::make_unique"}))
+    made = nullptr;
   const Range statement = declaration->parent->range;
   const llvm::StringRef arguments = llvm::StringRef(statement.text()).split('<').second;
   std::string text;

@@ -58,7 +58,7 @@ public:
   Restatement run() {
     if (!call->range || !statementOf(call) || !body->range || holdsDirective(body->range) ||
         call->function == helper || !keepsItsNames(call, resultVariable(), context.program) ||
-        !bindTemplateParameter() || !bindParameters())
+        !context.scopes.hasUniqueNames(body) || !bindTemplateParameter() || !bindParameters())
       return {};
     if (const Node *result = returnedExpression(helper)) {
       if (!result->range || result->type->name != helper->type->name)
@@ -145,11 +145,15 @@ private:
         parent->is(Operator::Multiply) && use->type->name == "unsigned long" &&
         argument->type->kind == Type::Kind::Integer &&
         llvm::any_of(parent->children, [](const Node *factor) { return factor->is(Kind::SizeOf); });
-    if (isPassedOn &&
+    // `const Header *h`, given a `Packet *`, has another size and perhaps another address.
+    const bool pointsAtSame =
+        use->type->element && argument->type->element &&
+        (use->type->element->name == argument->type->element->name ||
+         (use->type->element->kind == Type::Kind::Void && (!parent->is(Kind::Call) || isPassedOn)));
+    if (isPassedOn && (pointsAtSame || !use->type->element) &&
         (parent->decl && parent->decl->isLibrary && argument->type->kind == use->type->kind))
       return std::string(argument->range.text());
-    if (scalesSize || argument->type->name == use->type->name ||
-        (use->type->element && argument->type->element))
+    if (scalesSize || argument->type->name == use->type->name || pointsAtSame)
       return operandText(argument, parent->is(Kind::Binary) || parent->is(Kind::Call)
                                        ? Beside::Product
                                        : Beside::Postfix);
@@ -184,6 +188,19 @@ private:
     return movedTo(spliced(range, splices), range, call->range);
   }
 
+  /// `window = extend(previous)`, where `previous` is another name for `window`.
+  bool isReadByCall(const Node *target) const {
+    return !target->is(Kind::Declare) &&
+           context.pointsTo.mayOverlap(context.pointsTo.cellsOf(target),
+                                       context.effects.of(call).reads);
+  }
+
+  bool isSetFirst(const Decl *local) const {
+    const Node *first = local->uses.front();
+    return accessOf(first) != Access::Read && !isConditionalIn(first, statementOf(first)) &&
+           statementOf(first)->parent == body;
+  }
+
   /// The helper's statements, with the target in the place of its result. `value` is the call with
   /// its casts.
   std::vector<std::string> statementsFor(const Node *target, const Node *value) {
@@ -191,7 +208,7 @@ private:
     if (target) {
       const Decl *root = target->is(Kind::Declare) ? target->decl : ownerOf(target);
       if (!result || !root || mentions(call, root) || mentions(body, root) ||
-          context.values.of(result).escapes ||
+          isReadByCall(target) || context.values.of(result).escapes ||
           (result->type->name != (target->type ? target->type : target->decl->type)->name &&
            result->type->element->kind != Type::Kind::Void) ||
           llvm::any_of(result->uses, [](const Node *use) { return !use->range; }))
@@ -216,7 +233,11 @@ private:
       const Node *start = (*statement)[0]->children.empty() ? nullptr : (*(*statement)[0])[0];
       if (start && !start->range)
         return {};
-      if (start && !withoutCasts(start)->is(Kind::Null))
+      const bool startsNull = start && withoutCasts(start)->is(Kind::Null);
+      // `T *p = nullptr; if (wanted) p = make(); return p;`
+      if (startsNull && !target->is(Kind::Declare) && !isSetFirst(result))
+        statements.push_back(words[result->name] + " = nullptr;");
+      else if (start && !startsNull)
         statements.push_back(words[result->name] + " = " +
                              spliced(value->range, {{call->range, textOf(start->range)}}) + ";");
     }

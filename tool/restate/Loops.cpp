@@ -110,7 +110,7 @@ Restatement fromPointer(const Node *loop, const Context &context) {
 }
 
 /// `while (i < n) make(&t[i++]);`
-Restatement fromLateStep(const Node *loop) {
+Restatement fromLateStep(const Node *loop, const Context &context) {
   const Node *body = loopBody(loop);
   const Node *last = body->is(Kind::Block) && !body->inMacro && !body->children.empty()
                          ? body->children.back()
@@ -124,7 +124,9 @@ Restatement fromLateStep(const Node *loop) {
       findIn(last,
              [&](const Node *node) {
                return (node->decl == index && node != (*step)[0]) || node->is(Kind::Conditional) ||
-                      node->is(Operator::And) || node->is(Operator::Or);
+                      node->isAny(Operator::And, Operator::Or) ||
+                      context.pointsTo.mayOverlap(context.pointsTo.cellsOf(index),
+                                                  context.effects.ofCallees(node).reads);
              }) ||
       !step->range)
     return {};
@@ -148,17 +150,18 @@ Restatement fromShiftedIndex(const CountedLoop &counted, const Context &context)
   const Node *count = counted.end.node;
   const auto first = boundsOf(counted.first, context.values);
   if (!entry || !count || !count->range || !first || first->low != first->high ||
-      counted.headerDoesMore || !isIndexDeadAfter(counted, context))
+      (counted.first.node && !spelledValue(counted.first.node)) || counted.headerDoesMore ||
+      !isIndexDeadAfter(counted, context))
     return {};
   const Node *row = (*entry)[1];
   const auto isIndex = [&](const Node *node) { return node->is(Kind::Ref) && node->decl == index; };
-  const bool isShifted =
-      first->low == 1 && counted.end.plus == 1 && isIndex((*row)[0]) && (*row)[1]->constant == 1;
+  const bool isShifted = first->low == 1 && counted.end.plus == 1 && isIndex((*row)[0]) &&
+                         spelledValue(row->rhs()) == 1;
   const Node *inner = (*row)[0];
   const bool isMirrored = first->low == 0 && counted.end.plus == 0 &&
                           inner->is(Operator::Subtract) && keyOf((*inner)[0]) == keyOf(count) &&
-                          ((isIndex((*row)[1]) && (*inner)[1]->constant == 1) ||
-                           (isIndex((*inner)[1]) && (*row)[1]->constant == 1));
+                          ((isIndex((*row)[1]) && spelledValue(inner->rhs()) == 1) ||
+                           (isIndex((*inner)[1]) && spelledValue(row->rhs()) == 1));
   const Range semicolon = (*loop)[0]->range ? tokenAfter((*loop)[0]->range) : Range();
   const Node *start =
       (*loop)[0]->is(Kind::Group) ? (*(*loop)[0])[0]->children.back() : (*(*loop)[0])[1];
@@ -194,12 +197,14 @@ Restatement fromShiftedIndex(const CountedLoop &counted, const Context &context)
 } // namespace
 
 Restatement indexLoop(const Node *loop, const Context &context) {
-  if (!loop->range || loop->inMacro || holdsDirective(loop->range))
+  // `#pragma omp parallel for` takes only some forms.
+  if (!loop->range || loop->inMacro ||
+      holdsDirective({loop->range.file, tokenBefore(loop->range).end, loop->range.end}))
     return {};
   if (loop->is(Kind::ForEach))
     return fromRange(loop, context);
   if (loop->is(Kind::While))
-    return fromLateStep(loop);
+    return fromLateStep(loop, context);
   if (!loop->is(Kind::For))
     return {};
   if (const auto counted = asCountedLoop(loop, context))

@@ -39,8 +39,12 @@ std::optional<std::vector<Tokens>> takeList(Tokens &tokens) {
 /// An argument that binds as tightly as it would in parentheses.
 bool isPostfix(Tokens argument) {
   int depth = 0;
+  bool followsWord = false;
   return llvm::all_of(argument, [&](const Range &token) {
     const std::string_view text = token.text();
+    // `first or last`
+    if (std::exchange(followsWord, isWord(token) || text == "]") && isWord(token) && depth == 0)
+      return false;
     depth += static_cast<int>(text == "[") - static_cast<int>(text == "]");
     return depth > 0 || isWord(token) || llvm::is_contained({"]", ".", "->"}, text);
   });
@@ -58,8 +62,16 @@ std::vector<Splice> substitutions(Tokens body, llvm::ArrayRef<Tokens> parameters
           body[at + 1].text() == ")" && !isWord(body[at - 2]) && !isWord(body[at + 2]) &&
           !llvm::is_contained({")", "]", ">"}, body[at - 2].text()) && body[at + 2].text() != "(" &&
           isPostfix(argument) && !program.macros.contains(argument.front().text());
+      // `-back`, given `-ahead`, is no `--ahead`.
+      const auto gap = [](const Range &left, const Range &right) {
+        const llvm::StringRef joining = "+-&|<>=*/:";
+        return joining.contains(left.text().back()) && joining.contains(right.text().front()) ? " "
+                                                                                              : "";
+      };
       splices.push_back({dropsParentheses ? from(body.slice(at - 1, 3)) : token,
-                         std::string(from(argument).text())});
+                         (at > 0 ? gap(body[at - 1], argument.front()) : "") +
+                             std::string(from(argument).text()) +
+                             (at + 1 < body.size() ? gap(argument.back(), body[at + 1]) : "")});
     }
   return splices;
 }

@@ -1,5 +1,6 @@
 #include "Subject.h"
 #include "analysis/DeviceWaits.h"
+#include "analysis/Order.h"
 
 namespace flatten::analysis {
 namespace {
@@ -29,6 +30,78 @@ TEST(Effects, AWriteCountsByAnyRoute) {
       survives("next()", "\n#include <functional>\nstd::function<void()> next = [] { width++; };"));
   EXPECT_FALSE(survives("elsewhere()", "void elsewhere();"));
   EXPECT_FALSE(survives("\n#ifdef GROW\nwidth += 2;\n#endif\n"));
+}
+
+TEST(Effects, CodeThatHasNoCallInTheTextRunsToo) {
+  const std::string library =
+      "\n#include <algorithm>\n#include <iostream>\n#include <new>\n#include <vector>\n";
+  EXPECT_FALSE(
+      survives("switch (i) { default: Guard g; }", "struct Guard { ~Guard() { width++; } };"));
+  EXPECT_FALSE(
+      survives("{ int x __attribute__((cleanup(done))); }", "void done(int *) { width++; }"));
+  EXPECT_FALSE(survives("new Cell", "struct Cell { static void *operator new(size_t size) "
+                                    "{ width++; return malloc(size); } };"));
+  EXPECT_FALSE(
+      survives("jobs.emplace_back()", library + "struct Id { int id = width++; }; "
+                                                "struct Job { Id id; }; std::vector<Job> jobs;"));
+  EXPECT_FALSE(survives("std::cout << section",
+                        library + "std::ostream &section(std::ostream &o) { width++; return o; }"));
+  EXPECT_FALSE(survives("std::reverse(two, two + 2)",
+                        library + "struct Ref {} two[2]; void swap(Ref &, Ref &) { width++; }"));
+}
+
+TEST(Effects, APointerIsFollowedThroughLibrariesAndConversions) {
+  const std::string library = "\n#include <algorithm>\n#include <new>\n#include <vector>\n";
+  const std::string span = library + "struct Span { int *p; Span(int *q) : p(q) {} "
+                                     "int *begin() { return p; } void set() { *p = 1; } };";
+  EXPECT_FALSE(survives("*jobs[0].first = i", library + "std::vector<std::pair<int *, int>> jobs;",
+                        "jobs.emplace_back(&width, 0);"));
+  EXPECT_FALSE(survives("*std::begin(s) = i", span, "Span s(&width);"));
+  EXPECT_FALSE(survives("for (Span s : one) *s.p = i", span, "int *one[] = {&width};"));
+  EXPECT_FALSE(survives("std::for_each(one, one + 1, [](Span s) { *s.p = 1; })", span,
+                        "int *one[] = {&width};"));
+  EXPECT_FALSE(survives("(s.*method)()", span, "Span s(&width); auto method = &Span::set;"));
+  EXPECT_FALSE(survives("new (&width) int(i)", library));
+  EXPECT_FALSE(survives("printf(\"%d%n\", i, &width)"));
+  EXPECT_FALSE(survives("fwrite(&i, 4, 1, file)", "", "FILE *file = fmemopen(&width, 4, \"r+\");"));
+}
+
+TEST(Effects, ACopyMayRunOnIntoTheNextMember) {
+  const auto keepsColumns = [](const std::string &size) {
+    const Subject code("struct { int rows, cols; } header{1, 1}; int raw[2] = {};"
+                       "for (int i = 0; i < argc; i++) { memcpy(&header.rows, raw, " +
+                       size + "); malloc(header.cols); }");
+    return code.context.effects.isInvariant(code["header.cols"], code.loop());
+  };
+  EXPECT_TRUE(keepsColumns("sizeof(int)"));
+  EXPECT_FALSE(keepsColumns("sizeof header"));
+}
+
+TEST(Effects, ALoopCanBeLeftByAnythingThatThrows) {
+  const auto isLeft = [](const std::string &statement, const std::string &before) {
+    const Subject code(before + "; try { for (int i = 0; i < argc; i++) " + statement +
+                           "; } catch (...) {}",
+                       "\n#include <sstream>\nstruct A { virtual ~A() {} }; struct B : A {};");
+    const Effects &effects = code.context.effects;
+    return effects.mayLeaveObserved(effects.of(code.loop()));
+  };
+  EXPECT_FALSE(isLeft("in >> argc", "std::istringstream in"));
+  EXPECT_TRUE(isLeft("in >> argc", "std::istringstream in; in.exceptions(in.failbit)"));
+  EXPECT_TRUE(isLeft("name.erase(4)", "std::string name"));
+  EXPECT_TRUE(isLeft("dynamic_cast<B &>(a)", "A a"));
+}
+
+TEST(Order, AGlobalIndexIsReadAtExitAndInHandlers) {
+  const auto isLive = [](const std::string &after, const std::string &declarations) {
+    const Subject code("try { count(); } catch (int) { return i; }",
+                       "int i; void check() { throw 1; }" + declarations +
+                           "void count() { for (i = 0; i < 4; i++) {}" + after + "}");
+    const Node *loop = code["for (i = 0; i < 4; i++) {}"];
+    return isLiveAfter(loop->step()->operand()->decl, loop, code.context);
+  };
+  EXPECT_FALSE(isLive("i = 0;", ""));
+  EXPECT_TRUE(isLive("check(); i = 0;", ""));
+  EXPECT_TRUE(isLive("", "struct Report { ~Report() { printf(\"%d\", i); } } report;"));
 }
 
 TEST(Effects, AWaitLetsAKernelsWritesIn) {

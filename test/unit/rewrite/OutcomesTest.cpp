@@ -33,6 +33,46 @@ TEST(Loops, OneThatSkipsRowsIsKept) {
       "unchanged irregular-loop");
 }
 
+TEST(Loops, ADoLoopCountsOnlyIfItsFirstTurnIsInRange) {
+  const std::string loop = "int i = 0; do cudaMallocManaged(&a[i], m * 4); while (++i < ";
+  EXPECT_EQ(outcomesWith(loop + "n);"), "pitched");
+  EXPECT_EQ(outcomesWith(loop + "argc - 1);"), "unchanged irregular-loop");
+}
+
+TEST(Shifts, MustMoveEveryRowAlike) {
+  EXPECT_EQ(outcomesWith(rows + "for (int i = 0; i < n; i++) a[i] += 2;"), "pitched");
+  EXPECT_EQ(outcomesWith(rows + "for (int i = 1; i < n; i++) a[i] += 2;"), "block row-repointed");
+  EXPECT_EQ(outcomesWith(rows + "for (int i = 0; i < n; i++) a[i] += i;"), "block row-repointed");
+  EXPECT_EQ(outcomesWith(rows + "for (int i = 0; i < n; i++) { a[i] += 2; a[0][0] = 1; }"),
+            "block row-repointed");
+  EXPECT_EQ(outcomesWith(rows + "float **b = a; for (int i = 0; i < n; i++) a[i]++; b[0][0] = 1;"),
+            "block shared-table");
+}
+
+TEST(Chains, MustKeepTheRowsEvenlySpaced) {
+  const std::string first = "cudaMallocManaged(&a[0], n * m * 8); for (int i = 1; i < n; i++) ";
+  EXPECT_EQ(outcomesWith(first + "a[i] = a[i - 1] + m;"), "pitched");
+  EXPECT_EQ(outcomesWith(first + "a[i] = a[0] + i * m;"), "pitched");
+  EXPECT_EQ(outcomesWith(first + "a[i] = a[i - 1] + i;"), "unchanged row-repointed");
+  EXPECT_EQ(outcomesWith(first + "a[i] = a[0] + i * m + 1;"), "unchanged row-repointed");
+  EXPECT_EQ(outcomesWith(first + "a[i] = a[i - 1] + m--;"), "unchanged row-repointed");
+}
+
+TEST(Chains, MustStayInOneBlock) {
+  EXPECT_EQ(
+      outcomesWith("float *p, *q; cudaMalloc(&p, 1 << 24); cudaMalloc(&q, 1 << 24);"
+                   "for (int i = 0; i < 9; i++) { a[i] = p + i * m; a[i + 9] = q + (i + 9) * m; }"),
+      "unchanged row-repointed");
+}
+
+TEST(Rows, MayGoToCodeOutOfSightThatCannotBeTheOneToFreeThem) {
+  const std::string frees = "for (int i = 0; i < n; i++) cudaFree(a[i]);";
+  EXPECT_EQ(outcomesWith(rows + "MPI_Send(a[1]);", "extern \"C\" int MPI_Send(void *);"),
+            "pitched");
+  EXPECT_EQ(outcomesWith(rows + "use(a[1]);" + frees, "void use(float *);"), "pitched");
+  EXPECT_EQ(outcomesWith(rows + "use(a[1]);", "void use(float *);"), "unchanged row-escapes");
+}
+
 TEST(Allocators, StreamOrderedRowsAreKept) {
   EXPECT_EQ(outcomesWith("for (int i = 0; i < n; i++) cudaMallocAsync(&a[i], m * 4, 0);"),
             "unchanged stream-ordered");
@@ -58,7 +98,7 @@ TEST(Uses, ThatNeedATableKeepIt) {
   EXPECT_EQ(outcomesWith(rows + "std::swap(a[0], a[1]);"), "block row-repointed");
   EXPECT_EQ(outcomesWith(rows + "void *p = a;"), "block type-erased");
   EXPECT_EQ(outcomesWith(rows + "if (!a[argc]) return 1;"), "block null-rows");
-  EXPECT_EQ(outcomesWith(rows + "float **entry = &a[1];"), "block entry-shared");
+  EXPECT_EQ(outcomesWith(rows + "use(&a[1]);", "void use(float **entry) {}"), "block entry-shared");
   EXPECT_EQ(outcomesWith(rows + "\n#ifdef FLIP\na[0] = a[1];\n#endif\n"), "block inactive-code");
 }
 

@@ -27,6 +27,51 @@ TEST(Restating, AWrapperThatIsStillCalledStays) {
               HasSubstr("static float *newRow(int count)"));
 }
 
+/// The text once `a` is made by a wrapper and the statement has run for each row.
+std::string withEachRow(const std::string &statement, const std::string &declarations,
+                        const std::string &before = "") {
+  return withRows(eachRow + "a[i] = newRow(m);" + before + eachRow + statement,
+                  newRow + declarations)
+      .text;
+}
+
+TEST(Restating, AnInlinedHelperKeepsItsMeaning) {
+  EXPECT_THAT(withEachRow("copy = keep(a[i], i);", R"(
+float *keep(float *row, int wanted) {
+  float *p = nullptr;
+  if (wanted) cudaMallocHost(&p, 4);
+  if (p) cudaMemcpy(p, row, 4, cudaMemcpyDefault);
+  return p;
+})",
+                          "float *copy;"),
+              HasSubstr("copy = nullptr;"));
+  EXPECT_THAT(withEachRow("put(a[i], packet);", R"(
+struct Header { int rows; }; struct Packet : Header { int data[3]; } *packet;
+void put(float *row, const Header *h) { cudaMemcpy(row, h, sizeof *h, cudaMemcpyDefault); })"),
+              Not(HasSubstr("sizeof *packet")));
+}
+
+TEST(Restating, AHelperStaysIfItsNamesCouldBindOtherwise) {
+  const std::string fetch = R"(
+size_t bytesOf(size_t count) { return count * 4; }
+void fetch(float *row, int count) { cudaMemcpy(row, row, bytesOf(count), cudaMemcpyDefault); }
+)";
+  EXPECT_THAT(withEachRow("fetch(a[i], m);", fetch), Not(HasSubstr("fetch(a[i], m)")));
+  EXPECT_THAT(
+      withEachRow("fetch(a[i], m);", fetch + "size_t bytesOf(int bits) { return bits / 8; }"),
+      HasSubstr("fetch(a[i], m)"));
+  EXPECT_THAT(withEachRow("fetch(a[i], m);", fetch + "#define bytesOf(x) 1\n"),
+              HasSubstr("fetch(a[i], m)"));
+}
+
+TEST(Restating, AMacrosArgumentKeepsItsTokensApart) {
+  const std::string text =
+      withEachRow("CLEAR(a[i], -argc, argc or n);",
+                  "#define CLEAR(p, back, skip) cudaMemset(p, -back, 4 * !(skip) + 4)\n");
+  EXPECT_THAT(text, Not(HasSubstr("--argc")));
+  EXPECT_THAT(text, Not(HasSubstr("!argc or")));
+}
+
 TEST(Restating, NothingChangesWithoutAGain) {
   EXPECT_EQ(withRows(eachRow + "a[i] = newRow(i + 1);", newRow).text, "");
 }

@@ -282,6 +282,8 @@ Decl *Lowering::variableOf(const clang::VarDecl *variable) {
   decl->isExternC |= !isLocal && best->isExternC();
   decl->isStaticLocal = best->isStaticLocal() && !isShared;
   decl->isShared |= isShared;
+  if (const auto *cleanup = variable->getAttr<clang::CleanupAttr>())
+    decl->cleanup = declOf(cleanup->getFunctionDecl());
   decl->isConstant |= isMarked(variable, "constant");
   decl->isManaged |= isMarked(variable, "managed");
   decl->onDevice |= onDevice;
@@ -318,6 +320,7 @@ Decl *Lowering::fieldOf(const clang::FieldDecl *field) {
       linker.addInactive(other->where);
   decl->type = type;
   decl->offset = offset;
+  decl->isBitField = field->isBitField();
   decl->isDefined = !library;
   if (!library)
     addDeclarator(*decl, field, field->getType());

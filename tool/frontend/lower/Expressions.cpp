@@ -99,6 +99,10 @@ Node *Lowering::expression(const Expr *expr) {
       node->kind = Kind::Null;
       node->constant.reset();
     }
+    // A template's argument is a named constant like any other.
+    if (const auto *given = dyn_cast<clang::SubstNonTypeTemplateParmExpr>(expr);
+        given && node->is(Kind::Literal))
+      node->op = given->getParameter()->getNameAsString();
     // The parentheses of `#define AT(i, j) (a[i][j])` are all that reaches the macro's ends.
     const bool spellsIt =
         isa<clang::CXXFunctionalCastExpr, clang::SubstNonTypeTemplateParmExpr>(expr);

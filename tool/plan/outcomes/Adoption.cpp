@@ -23,72 +23,6 @@ bool fitsView(const Address &address, const Place &entry) {
   });
 }
 
-bool isPreviousEntry(const Place &source, const Place &target) {
-  const Node *before = source.subscripts.size() == 1 ? source.subscripts[0] : nullptr;
-  return before && source.whole().key() == target.whole().key() && before->is(Operator::Subtract) &&
-         spelledValue(before->rhs()) == 1 && keyOf((*before)[0]) == keyOf(target.subscripts[0]);
-}
-
-/// `t[i] = t[i - 1] + width` and `t[i] = t[0] + i * width`: the stride, if the store is one of
-/// them.
-std::optional<Product> strideFromFirstRow(const Operation &store, const Nest &nest, unsigned rank,
-                                          const Context &context) {
-  const Node *value = store.source.base;
-  const bool isSum = value->is(Operator::Add);
-  if (value->is(Operator::AddressOf) && (*value)[0]->is(Kind::Subscript))
-    value = (*value)[0];
-  else if (!isSum)
-    return std::nullopt;
-  const Place from = placeOf((*value)[0], rank, context.values);
-  const CountedLoop &loop = nest.loops.front();
-  const auto first = boundsOf(loop.first, context.values);
-  if (store.target.subscripts.size() != 1 || store.target.depth() != 1 || !first || first->high > 1)
-    return std::nullopt;
-  const Node *offset = (*value)[1];
-  if (isPreviousEntry(from, store.target))
-    return !loop.descends && context.effects.isInvariant(offset, nest.outermost)
-               ? std::optional(Product{offset})
-               : std::nullopt;
-  if (!from.endsAtFirstEntry() || from.above(1).key() != store.target.whole().key())
-    return std::nullopt;
-  Product factors = factorsOf(offset);
-  const auto index = llvm::find_if(
-      factors, [&](const Node *factor) { return indexVariable(factor) == loop.index; });
-  if (index == factors.end())
-    return std::nullopt;
-  factors.erase(index);
-  const auto isFixed = [&](const Node *factor) {
-    return context.effects.isInvariant(factor, nest.outermost);
-  };
-  return llvm::all_of(factors, isFixed) ? std::optional(factors) : std::nullopt;
-}
-
-bool takeFirstRow(Rebinding &view, FamilyPlan &plan, const Context &context) {
-  const Operation *first = nullptr;
-  for (const Operation &other : plan.reading.operations)
-    if ((other.is(Op::SetEntry) || other.is(Op::MakeRow)) && other.target.endsAtFirstEntry() &&
-        other.target.above(1).key() == view.target.key() &&
-        context.flow.dominates(other.node, view.loop))
-      first = &other;
-  if (!first || first->transfer || first->via)
-    return false;
-  const Node *statement = statementOf(first->node);
-  const bool isAdjacent = statement->parent == view.loop->parent &&
-                          indexInParent(statement) + 1 == indexInParent(view.loop);
-  if (first->is(Op::SetEntry) && isAdjacent && statement == first->node &&
-      first->source.subscripts.empty() &&
-      context.effects.isInvariant(first->source.base, view.loop) &&
-      fitsView({first->source.base, view.address->strides}, first->target)) {
-    view.address->base = first->source.base;
-    plan.removals.push_back({first->node, siteOf(*first)});
-    return true;
-  }
-  view.startsAtOwnData = true;
-  view.address->base = first->is(Op::MakeRow) ? first->node : first->source.base;
-  plan.firstRows.push_back(*first);
-  return true;
-}
-
 /// `t[i] = p; p += width;`
 std::optional<Address> runningPointer(const Operation &store, const Nest &nest, FamilyPlan &plan,
                                       const Context &context) {
@@ -167,14 +101,10 @@ std::optional<Rebinding> adoptInLoops(const Operation &store, FamilyPlan &plan,
       view.counts.push_back(loop.end);
   if (!store.source.subscripts.empty())
     return std::nullopt;
-  if (const auto stride = strideFromFirstRow(store, *nest, plan.reading.rank, context)) {
-    view.address = Address{nullptr, {{*stride, 1, true}}};
-    return takeFirstRow(view, plan, context) ? std::optional(view) : std::nullopt;
-  }
   if (!nest->startsAtZero())
     view.counts.clear();
   view.address =
-      addressOf(store.source.base, keysOf(store.target.subscripts), nest->outermost, context);
+      offsetAddressOf(store.source.base, keysOf(store.target.subscripts), nest->outermost, context);
   if (!view.address)
     view.address = runningPointer(store, *nest, plan, context);
   if (view.address && getsRowsThrough(store, plan.reading, context) &&
@@ -193,11 +123,11 @@ std::vector<Rebinding> adoptByKernel(const Operation &store, FamilyPlan &plan,
                   [&](const Node *node) {
                     return node == store.node ||
                            llvm::any_of(plan.reading.operations, [&](const Operation &other) {
-                             return other.node == node &&
-                                    onlyLinksPlanes(other, plan.reading, context);
+                             return other.node == node && other.is(Op::SetEntry);
                            });
                   }) ||
-      !address || !fitsView(*address, store.target) || !store.source.subscripts.empty())
+      !address || !fitsView(*address, store.target) || !store.source.subscripts.empty() ||
+      getsRowsThrough(store, plan.reading, context))
     return {};
   std::vector<Rebinding> views;
   for (const Node *launch : kernel->uses) {
@@ -207,8 +137,11 @@ std::vector<Rebinding> adoptByKernel(const Operation &store, FamilyPlan &plan,
       const Node *argument = node->is(Kind::Ref) && node->decl->kind == Decl::Kind::Parameter
                                  ? argumentFor(launch, node->decl)
                                  : nullptr;
-      isComplete &= argument || (node->constant && !rootOf(node)) ||
-                    (node->constant && rootOf(node)->kind == Decl::Kind::Global);
+      // A constant's text moves from the kernel to its launch, where `W` may be another.
+      isComplete &=
+          argument || spelledValue(node) ||
+          (node->constant && !kernel->isInstantiation && context.scopes.hasUniqueNames(node) &&
+           context.scopes.meansTheSameAt(node->range, launch->location));
       isComplete &= !argument || !isNarrowed(argument);
       return argument ? argument : node;
     };
@@ -221,7 +154,8 @@ std::vector<Rebinding> adoptByKernel(const Operation &store, FamilyPlan &plan,
       return {};
     views.push_back(std::move(view));
   }
-  plan.idleKernels.push_back(kernel);
+  if (!llvm::is_contained(plan.idleKernels, kernel))
+    plan.idleKernels.push_back(kernel);
   return views;
 }
 

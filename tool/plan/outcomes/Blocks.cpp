@@ -69,6 +69,8 @@ private:
     const Range where = operation.node->location;
     if (operation.allocation->space != plan.space)
       return Blocker{Reason::MixedMemory, where};
+    if (!operation.shift.empty())
+      return Blocker{Reason::RowRepointed, operation.store->location};
     if (operation.target.endsAtFirstEntry() && !operation.via)
       return addFlatBlock(*operation.allocation);
     if (operation.target.subscripts.size() < dimensions ||
@@ -213,6 +215,8 @@ MaybeBlocker planBlocks(FamilyPlan &plan, const Families &families, const Contex
     return Blocker{Reason::TypeErased, plan.reading.inlineTables->links.front()->location};
   if (!plan.usage().flatCasts.empty())
     return Blocker{Reason::TypeErased, plan.usage().flatCasts.front()->location};
+  if (plan.usage().shiftsEntries && plan.space == Space::Host)
+    return Blocker{Reason::RowRepointed, plan.usage().shifts.back()->location};
   // One block for the whole array where that works, else one for each plane.
   if (plan.space == Space::Host && plan.reading.rank > 2 && !plan.usage().isPermuted) {
     FamilyPlan whole = plan;

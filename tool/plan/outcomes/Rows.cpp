@@ -107,6 +107,13 @@ bool readsTableFirst(const Node *loop, const Operation &store, const Reading &re
   const Place table = store.target.whole();
   const Node *moment = store.store ? store.store : store.node;
   const auto isInOperation = [&](const Node *node) {
+    // `t[i] += 1` ahead of `t[i][j] = ...`, and `planes[i] = t + i * n`, read no row.
+    const Node *statement = statementOf(node);
+    if (statement->type && depthOf(statement) > 1 &&
+        (asShift(statement) ||
+         (statement->is(Operator::Store) && tableOfEntry(statement->lhs(), context.values) &&
+          splitOffset(statement->rhs()).pointer == node)))
+      return true;
     return llvm::any_of(reading.on(table), [&](const Operation *other) {
       const bool readsNoRow = other->is(Op::MakeTable) || other->is(Op::ClearTable) ||
                               (other->is(Op::SetEntry) && other->target.base == node);

@@ -30,8 +30,9 @@ bool areOtherElements(const Node *first, const Node *second) {
 
 class Historian {
 public:
-  Historian(llvm::ArrayRef<Fill> fills, const Reading &reading, const Context &context)
-      : reading(reading), context(context), values(context.values),
+  Historian(llvm::ArrayRef<Fill> fills, const Reading &reading, const Context &context,
+            const Claimed &postponed)
+      : reading(reading), postponed(postponed), context(context), values(context.values),
         retention(reading, fillersOf(fills), context) {
     for (const Fill &fill : fills) {
       for (const Cell table : tablesAt(fill.target))
@@ -87,11 +88,17 @@ private:
       return true;
     const Decl *root = rootOf(fill.target.base);
     // `for (k = n; k > 0; k--) for (i = 0; i < k; i++) make(t[i]);`
-    if (root && root->kind == Decl::Kind::Local && !root->isStaticLocal)
+    const bool isBehindPointer =
+        fill.target.throughPointer || findIn(fill.target.base, [](const Node *part) {
+          return part->is(Operator::Dereference) ||
+                 (part->is(Kind::Subscript) && part->base()->type->kind == Type::Kind::Pointer);
+        });
+    if (root && root->kind == Decl::Kind::Local && !root->isStaticLocal && !isBehindPointer &&
+        root->function == fill.at->function && root->type->kind != Type::Kind::Reference)
       return context.effects.isSameOnEachRun(fill.count, fill.at);
     // Each call of a helper may pass another count.
     if (findIn(fill.count, [](const Node *node) {
-          return node->is(Kind::Ref) && node->decl->function && !node->constant;
+          return node->is(Kind::Ref) && node->decl->function == node->function && !node->constant;
         }))
       return false;
     // `fill(); rows = 2; fill();`. Each object has its own count from its constructor on.
@@ -151,6 +158,9 @@ private:
   /// Whether the touch copies the table out of its variable, or another one in.
   bool isCopy(const Touch &touch) {
     const Node *at = touch.at;
+    if (const Node *statement = statementOf(at);
+        statement && (asShift(statement) || postponed.contains(statement)))
+      return false;
     // `for (Grid g : grids)`
     if (at->is(Kind::Declare) && touch.isIndirect)
       return retention.holdsTable(at->decl->type);
@@ -325,6 +335,7 @@ private:
   }
 
   const Reading &reading;
+  const Claimed &postponed;
   const Context &context;
   const Values &values;
   Retention retention;
@@ -345,8 +356,8 @@ Fill fillBy(const Block &block, const Values &values) {
 }
 
 std::vector<History> historiesOf(llvm::ArrayRef<Fill> fills, const Reading &reading,
-                                 const Context &context) {
-  Historian historian(fills, reading, context);
+                                 const Context &context, const Claimed &postponed) {
+  Historian historian(fills, reading, context, postponed);
   std::vector<History> histories;
   for (const Fill &fill : fills)
     histories.push_back(historian.of(fill));

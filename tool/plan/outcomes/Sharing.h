@@ -26,8 +26,8 @@ struct History {
   std::vector<const Decl *> parameters;
 };
 
-/// One for each fill.
+/// One for each fill. The `postponed` statements copy a table only once it has its rows.
 std::vector<History> historiesOf(llvm::ArrayRef<Fill> fills, const Reading &reading,
-                                 const Context &context);
+                                 const Context &context, const Claimed &postponed = Claimed());
 
 } // namespace flatten::plan

@@ -25,6 +25,9 @@ public:
     }
     for (const Block &block : plan.blocks)
       ++settings[block.target.key()];
+    for (const Renumbering &step : plan.renumberings)
+      if (step.cause->is(Kind::Assign) || step.cause->isStep())
+        ++settings[step.target.key()];
     for (const Rebinding &step : plan.rebindings) {
       if (step.source.base || step.address || step.followsLoop ||
           vectorMethod(step.node) == "clear")
@@ -117,6 +120,9 @@ private:
       if (!node->parent)
         return isLocal ? ControlFlow::Verdict::Stop : ControlFlow::Verdict::Found;
       const Effects::Summary effects = context.effects.at(node);
+      // `validate(m);` may throw between the new rows and `g->d = t`.
+      if (!isLocal && context.effects.mayLeaveObserved(effects))
+        return ControlFlow::Verdict::Found;
       const bool touchesIt = effects.reads.intersects(variable) ||
                              (effects.writes.intersects(variable) && !node->is(Kind::Declare));
       const bool namesIt = node->decl && node->decl == namedBy(target.base) &&

@@ -1,10 +1,13 @@
 // The `pitched` outcome: each operation on a table gets its counterpart on a view.
 #include "analysis/Levels.h"
 #include "plan/outcomes/Adoption.h"
+#include "plan/outcomes/Chains.h"
 #include "plan/outcomes/NullTests.h"
 #include "plan/outcomes/Outcomes.h"
+#include "plan/outcomes/Planes.h"
 #include "plan/outcomes/Rows.h"
 #include "plan/outcomes/Sharing.h"
+#include "plan/outcomes/Shifts.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringSet.h>
@@ -71,12 +74,16 @@ public:
           !operation.source.subscripts.empty())
         plan.aliases.push_back({operation.target.variable(), operation.node, operation.source});
     // Allocations absorb the stores that carry their rows into the table, so they come first.
-    for (const auto step :
-         {&ViewPlanner::addAllocation, &ViewPlanner::addStore, &ViewPlanner::addRest})
+    for (const auto step : {&ViewPlanner::addChain, &ViewPlanner::addAllocation,
+                            &ViewPlanner::addStore, &ViewPlanner::addRest})
       for (const Operation &operation : reading.operations)
         if (!done.contains(operation.node))
           if (MaybeBlocker blocker = (this->*step)(operation))
             return blocker;
+    if (MaybeBlocker blocker = addShifts())
+      return blocker;
+    if (MaybeBlocker blocker = postponePlanes(plan, fills, postponed, context))
+      return blocker;
     if (fills.empty() && plan.flatCasts.empty())
       return Blocker{Reason::NoAllocation, plan.family().slots.front()->where};
     if (const Rebinding *loss = plan.faults.empty() ? nullptr : overwriteOfNewRows())
@@ -96,7 +103,8 @@ private:
   }
 
   MaybeBlocker checkSharing() {
-    for (const auto &[fill, history] : llvm::zip(fills, historiesOf(fills, reading, context))) {
+    for (const auto &[fill, history] :
+         llvm::zip(fills, historiesOf(fills, reading, context, postponed))) {
       if (history.copy)
         return Blocker{Reason::SharedTable, history.copy->location};
       const Operation *store = storesByLoop.lookup(fill.at);
@@ -119,6 +127,9 @@ private:
     if (reading.usage.comparisons.empty())
       return std::nullopt;
     const Node *first = reading.usage.comparisons.front();
+    // Two renumbered views may have one `data` and different rows.
+    if (!plan.renumberings.empty())
+      return Blocker{Reason::TablesCompared, first->location};
     Cells compared;
     for (const Node *test : reading.usage.comparisons)
       compared |= context.pointsTo.targetsOf(test->lhs()) | context.pointsTo.targetsOf(test->rhs());
@@ -188,6 +199,56 @@ private:
     return found == reading.operations.end() ? nullptr : &*found;
   }
 
+  MaybeBlocker addChain(const Operation &store) {
+    if (!store.is(Op::SetEntry) || store.target.depth() != 1 ||
+        !triedAsChain.insert({store.node->function, store.target.whole().key()}).second)
+      return std::nullopt;
+    std::optional<Chain> chain = chainOf(store, reading, context);
+    if (!chain)
+      return std::nullopt;
+    done.insert_range(chain->kept);
+    llvm::append_range(plan.dataMentions, chain->dataMentions);
+    for (const Operation *link : chain->links)
+      if (MaybeBlocker blocker = remove(link->node, siteOf(*link)))
+        return blocker;
+    return rebind(std::move(chain->view), std::nullopt, nullptr);
+  }
+
+  MaybeBlocker addShifts() {
+    for (const Block &block : plan.blocks)
+      if (const Operation &made = block.operation; !made.shift.empty())
+        if (MaybeBlocker blocker = addShift(made.store, made.target, made.shift))
+          return blocker;
+    for (const Node *statement : reading.usage.shifts) {
+      const Offset shift = *asShift(statement);
+      const Place entry = placeOf(shift.pointer, reading.rank, values);
+      const bool isIdle = entry.depth() > 1 && shiftsEmptyTable(statement, reading, context);
+      if (done.contains(statement) || (!isIdle && entry.subscripts.empty()))
+        continue;
+      if (const Node *release = releaseAfter(statement, reading); release && !plan.blocks.empty())
+        plan.releaseOffsets[release] = shift.elements;
+      else if (MaybeBlocker blocker =
+                   isIdle ? std::nullopt : addShift(statement, entry, shift.elements))
+        return blocker;
+      if (MaybeBlocker blocker = remove(statement, siteOf(statement)))
+        return blocker;
+    }
+    return std::nullopt;
+  }
+
+  MaybeBlocker addShift(const Node *statement, const Place &entry, const Sum &elements) {
+    const auto step = renumberingOf(statement, entry, elements, plan, context);
+    if (!step)
+      return Blocker{Reason::RowRepointed, statement->location};
+    // Whoever holds the table sees its entries move, which a copy of a view would not.
+    if (llvm::none_of(fills, [&](const Fill &fill) {
+          return fill.at == step->loop && fill.target.key() == step->target.key();
+        }))
+      fills.push_back({.target = step->target, .at = step->loop, .emptiesAll = true});
+    plan.renumberings.push_back(*step);
+    return std::nullopt;
+  }
+
   MaybeBlocker addAllocation(const Operation &operation) {
     if (!operation.is(Op::MakeRow) || operation.target.endsAtFirstEntry())
       return std::nullopt;
@@ -224,13 +285,13 @@ private:
     if (block.width.variesWith && plan.faults.empty() &&
         !looksRectangular(block.width, context.program))
       return blocked(Reason::Jagged, operation);
-    // Counting from 1 leaves row 0 unused; any other start means that some rows come from
-    // elsewhere.
-    if (llvm::any_of(block.nest.loops, [&](const CountedLoop &loop) {
-          const auto first = boundsOf(loop.first, values);
-          return !first || first->high > 1 || first->low < 0 || loop.first.atMost;
-        }))
-      return blocked(Reason::IrregularLoop, operation);
+    if (!startsNearZero(block, values)) {
+      const std::optional<Renumbering> step = renumberingOf(block, reading, context);
+      if (!step)
+        return blocked(Reason::IrregularLoop, operation);
+      block.isRenumbered = true;
+      plan.renumberings.push_back(*step);
+    }
     done.insert(operation.node);
     plan.aliases.insert(plan.aliases.end(), plan.redirects.begin() + aliased, plan.redirects.end());
     aliased = std::ssize(plan.redirects);
@@ -246,13 +307,15 @@ private:
     const std::vector<const Node *> &subscripts = store.target.subscripts;
     const auto nest =
         site ? nestFor(withNullGuard(site->own.front()), subscripts, context) : std::nullopt;
-    if (!nest || !nest->startsAtZero() || !canLeave(*site, *nest, context) ||
+    const bool clears = store.source.base->is(Kind::Null);
+    if (!nest || (clears && !nest->startsAtZero()) || !canLeave(*site, *nest, context) ||
         !store.target.whole().isInvariantIn(nest->outermost, context))
       return std::nullopt;
     Rebinding mirror{{store.node, site}, store.target.whole()};
     mirror.loop = nest->outermost;
-    mirror.counts = {nest->loops[0].end};
-    if (store.source.base->is(Kind::Null)) {
+    if (nest->startsAtZero())
+      mirror.counts = {nest->loops[0].end};
+    if (clears) {
       const auto isInLoop = [&](const Block &block) { return block.nest.outermost == mirror.loop; };
       const auto hasSameCount = [&](const Block &block) {
         return sizeOf(block.nest.loops[0].end, values) == sizeOf(mirror.counts[0], values);
@@ -301,11 +364,13 @@ private:
     if (views.empty())
       return blocked(reasonAgainst(operation.source.base), operation);
     done.insert(operation.node);
-    for (const Operation &first : plan.firstRows)
-      done.insert(first.node);
     for (const Removal &removal : plan.removals)
       done.insert(removal.node);
     for (const Rebinding &view : views) {
+      // `t[i] = a + i * m; t[i + n] = b + (i + n) * m;` gives each half its own block.
+      const Node *moment = view.loop ? view.loop : view.node;
+      if (view.address && !adopted.insert({moment, view.target.key()}).second)
+        return blocked(Reason::RowRepointed, operation);
       if (view.loop && view.address)
         storesByLoop[view.loop] = &operation;
       const auto rows =
@@ -388,7 +453,10 @@ private:
         return Blocker{Reason::AllocatedInKernel, call->location};
       if (!asRelease(call)->byCuda && (adopts || row.subscripts.empty()))
         return Blocker{adopts ? Reason::MixedMemory : Reason::RowEscapes, call->location};
-      if (const auto release = releaseOf(call, row, row.subscripts.size(), plan, context))
+      // The runtime counts rows from the start of their block, so renumbered ones go one by one.
+      const std::size_t deepest =
+          plan.renumberings.empty() && plan.releaseOffsets.empty() ? row.subscripts.size() : 0;
+      if (const auto release = releaseOf(call, row, deepest, plan, context))
         plan.releases.push_back(*release);
       else
         plan.rowReleases.push_back(call);
@@ -402,7 +470,10 @@ private:
   const Values &values;
   llvm::DenseSet<const Node *> done;
   std::vector<Fill> fills;
+  Claimed postponed;
+  std::set<std::pair<const Node *, std::string>> adopted;
   llvm::DenseMap<const Node *, const Operation *> storesByLoop;
+  std::set<std::pair<const Decl *, std::string>> triedAsChain;
   std::ptrdiff_t aliased = 0;
 };
 

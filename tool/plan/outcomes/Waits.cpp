@@ -21,6 +21,18 @@ bool isMissedIn(const Nest &nest, const Site &site, DeviceWaits &waits) {
          waits.mayBeBusyAt(nest.outermost, wait);
 }
 
+/// `cudaMalloc(&d, CAPACITY * sizeof(T *))` makes a table even for no rows.
+bool hasNoSpareEntries(const FamilyPlan &family, const Values &values) {
+  return llvm::all_of(family.reading.operations, [&](const Operation &table) {
+    if (!table.is(Op::MakeTable) || !isCudaCall(table.node) || !table.target.subscripts.empty())
+      return true;
+    const std::optional<Size> entries = entriesOf(table, values);
+    return llvm::any_of(family.blocks, [&](const Block &block) {
+      return entries == sizeOf(block.nest.loops.front().end, values);
+    });
+  });
+}
+
 } // namespace
 
 void keepImpliedWaits(Plan &plan, const Context &context) {
@@ -59,7 +71,8 @@ void keepImpliedWaits(Plan &plan, const Context &context) {
   // Where there are no rows to free, the table was null too, and freeing that did not wait.
   for (const FamilyPlan &family : plan.families)
     for (const BlockRelease &release : family.releases)
-      waits.assume(release.nest.outermost, possibleWaitOf(release.site.call));
+      if (!release.nest.mayBeEmpty || hasNoSpareEntries(family, context.values))
+        waits.assume(release.nest.outermost, possibleWaitOf(release.site.call));
 
   // In the order of the text, so that of several waits in a row the first one stays.
   std::ranges::stable_sort(removals, {},

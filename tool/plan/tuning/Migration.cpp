@@ -40,6 +40,15 @@ const Node *sweepOf(const ElementAccess &access, std::int64_t bytes, const Conte
   }
   const bool isSweep = swept == access.place.subscripts.size() &&
                        touched >= static_cast<double>(std::max(worthMoving, bytes / sweptShare));
+  // `mask ? mask->cells[i][j] : 1` does not follow `mask` unless it may.
+  if (isSweep && findIn(access.place.base, canFault)) {
+    const auto nest = nestAround(statementOf(access.node), swept, context);
+    if (!nest || nest->outermost != outermost ||
+        isConditionalIn(access.node, loopBody(outermost)) ||
+        (mayTrap(access.place.base, *nest) &&
+         !mentions(outermost->condition(), rootOf(access.place.base))))
+      return nullptr;
+  }
   return isSweep && !context.effects.of(outermost).has(Role::Cuda) &&
                  access.place.whole().isInvariantIn(outermost, context)
              ? outermost

@@ -142,8 +142,9 @@ Origins originsOf(const FamilyPlan &family, const Context &context) {
 void proveUnaliased(Plan &plan, const Families &families, const Context &context) {
   std::map<const FamilyPlan *, Origins> trackable;
   for (const FamilyPlan &family : plan.families)
+    // The promise is checked by comparing `data`, which renumbering moves out of the block.
     if (family.isView() && !family.usage().rowsOutliveUse && family.faults.empty() &&
-        exclusiveBlockUses(family, context))
+        family.renumberings.empty() && exclusiveBlockUses(family, context))
       trackable.emplace(&family, originsOf(family, context));
 
   llvm::DenseMap<const Decl *, std::vector<const ElementAccess *>> accessesByFunction;

@@ -11,8 +11,8 @@ bool isFreshAndExact(const Rebinding &view, const Context &context) {
   const Values &values = context.values;
   const Address &address = *view.address;
   const Decl *buffer = view.startsAtOwnData ? nullptr : namedBy(address.base);
-  if (!buffer || view.counts.size() != 1 || address.strides[0].unit != 1 ||
-      view.target.depth() != 2)
+  if (!buffer || !address.origin.empty() || view.counts.size() != 1 ||
+      address.strides[0].unit != 1 || view.target.depth() != 2)
     return false;
   const Size bytes = sizeOf(view.counts[0], values) * values.size(address.strides[0].factors) *
                      Size{static_cast<std::int64_t>(elementOf(buffer->type)->size)};

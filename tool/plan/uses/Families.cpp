@@ -39,7 +39,8 @@ void joinOperands(Classes &classes, const Node *node, const Values &values) {
     join(classes, slotOf((*node)[1]), slotOf((*node)[2]));
   } else if (node->is(Operator::Store)) {
     const Node *to = tableOfEntry((*node)[0], values);
-    if (const Node *from = tableOfEntry(withoutCasts((*node)[1]), values); to && from)
+    if (const Node *from = tableOfEntry(withoutCasts((*node)[1]), values);
+        to && from && !isKernelsOwnList(slotOf(to)))
       join(classes, slotOf(to), slotOf(from));
   } else if (node->is(Kind::ForEach)) {
     join(classes, (*node)[0]->decl, slotOf((*node)[1]));
@@ -154,6 +155,12 @@ const Node *tableOfEntry(const Node *entry, const Values &values) {
   return selects && isTable((*entry)[0]) ? (*entry)[0] : nullptr;
 }
 
+bool isKernelsOwnList(const Decl *slot) {
+  return slot && slot->kind == Decl::Kind::Local && runsOnDevice(slot->function) &&
+         isArray(slot->type) && slot->type->element->kind == Type::Kind::Pointer &&
+         depthOf(slot->type) == 2;
+}
+
 const Decl *launchParameterFor(const Node *address) {
   const Node *item = withCasts(address);
   const Node *list = item->parent;
@@ -192,9 +199,10 @@ std::optional<Receiver> receiverOf(const Node *value, const Values &values) {
       return Receiver{parent->type->fields[position], parent->type->fields[position]->type};
     // for (auto each : {a, b})
     if (const Node *loop = parent->parent;
-        loop->is(Kind::ForEach) && isTable(value) &&
-        (*loop)[0]->decl->declarators.front().baseKind == Declarator::Base::Auto)
-      return Receiver{(*loop)[0]->decl, value->type};
+        loop->is(Kind::ForEach) && depthOf(value) > 0 &&
+        (!isTable(value) ||
+         loop->variable()->decl->declarators.front().baseKind == Declarator::Base::Auto))
+      return Receiver{loop->variable()->decl, value->type};
     std::optional<Receiver> whole = receiverOf(parent, values);
     if (whole && isArray(parent->type))
       whole->type = parent->type->element;

@@ -51,6 +51,9 @@ const Decl *slotOf(const Node *expression);
 /// For an entry such as `a[i]`, `*a`, `v.back()` or a range-for's variable, the table.
 const Node *tableOfEntry(const Node *entry, const Values &values);
 
+/// An array of pointers that device code keeps for itself. What it lists stays another's rows.
+bool isKernelsOwnList(const Decl *slot);
+
 /// Where a value is stored, passed or returned to.
 struct Receiver {
   const Decl *slot = nullptr; ///< Null if the place has no name.

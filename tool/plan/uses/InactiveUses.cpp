@@ -117,7 +117,11 @@ void checkInactiveUses(Reading &reading, const Directives &directives) {
                               spelling(tokenBefore(mention.word)) == "return" &&
                               subscriptsAfter(mention.word) + 1 == depthOf(slot->type);
       usage.hasRowPointers |= returnsRow;
-      if (!isElement && !returnsRow &&
+      // `T **raw() { return cells; }`, which no build calls.
+      const bool returnsTable = !mention.mayBeCalled && !mention.throughMacro &&
+                                spelling(tokenBefore(mention.word)) == "return" &&
+                                spelling(tokenAfter(mention.word)) == ";";
+      if (!isElement && !returnsRow && !returnsTable &&
           !isPassedWithinFamily(mention, slot, *reading.family, directives))
         hold(mention);
     }

@@ -157,8 +157,10 @@ private:
     if (counts.size() != rank || !element->isTrivial || own.empty() ||
         llvm::any_of(counts,
                      [&](const Node *count) {
-                       return !context.effects.isSteady(count, count, creation.node) &&
-                              !isWithin(count, creation.node);
+                       return !isWithin(count, creation.node) &&
+                              !(context.effects.isSteady(count, count, creation.node) &&
+                                context.scopes.meansTheSameAt(count->range,
+                                                              creation.node->location));
                      }) ||
         llvm::any_of(variable->uses, [&](const Node *use) {
           return accessOf(use) != Access::Read && context.flow.precedesInTurn(creation.node, use) &&

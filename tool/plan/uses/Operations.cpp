@@ -1,6 +1,7 @@
 #include "plan/uses/Operations.h"
 
 #include "analysis/Levels.h"
+#include "analysis/Polynomial.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -90,6 +91,14 @@ private:
            node->type->kind == Type::Kind::Integer;
   }
 
+  /// Where a new table starts tells nothing about its rows: `new T *[n + 2] + 1`.
+  std::optional<Allocation> allocationIn(const Node *value) const {
+    const Offset offset = splitOffset(value);
+    const bool isTableItself = depthOf(value) > 1 && depthOf(value) <= rank;
+    return asAllocation(withoutCasts(
+        isTableItself && allFactors(offset.elements, isPure) ? offset.pointer : value));
+  }
+
   std::optional<Operation> fromDeclaration(const Node *node) {
     const Type *type = node->decl->type;
     if ((isArray(type) || isVector(type)) && type->kind != Type::Kind::Reference) {
@@ -98,20 +107,19 @@ private:
         return std::nullopt;
       return Operation{Op::MakeTable, node, {referenceTo(node)}};
     }
-    const auto allocation =
-        node->value() ? asAllocation(withoutCasts(node->value())) : std::nullopt;
+    const auto allocation = node->value() ? allocationIn(node->value()) : std::nullopt;
     // `static T **t = malloc(...)` runs once, however often control passes it.
     return allocation && !node->decl->isStaticLocal ? made(node, {referenceTo(node)}, *allocation)
                                                     : std::nullopt;
   }
 
   std::optional<Operation> fromStore(const Node *node, Place target, const Node *value) {
-    if (const auto allocation = asAllocation(withoutCasts(value)))
+    if (const auto allocation = allocationIn(value))
       return made(node, std::move(target), *allocation);
     if (node->isMemberInitializer && isVector(value->type) && value->is(Kind::Construct) &&
         target.depth() == 2 && !hasVectorRows(value->type) && leavesEntriesNull(value))
       return Operation{Op::MakeTable, node, std::move(target)};
-    if (target.subscripts.empty())
+    if (target.subscripts.empty() || asShift(node))
       return std::nullopt;
     return setEntry(node, std::move(target), place(value));
   }
@@ -119,8 +127,12 @@ private:
   Operation setEntry(const Node *node, Place target, Place source) {
     Operation result{Op::SetEntry, node, std::move(target), std::move(source)};
     result.transfer = asTransfer(node);
+    // `t[i] = row + 1`
+    const Offset row = node->is(Operator::Store) && node->rhs() == result.source.base
+                           ? splitOffset(result.source.base)
+                           : Offset{result.source.base};
     const Node *write = result.target.depth() == 1 && result.source.subscripts.empty()
-                            ? values.reachingWrite(result.source.base)
+                            ? values.reachingWrite(row.pointer)
                             : nullptr;
     if (!write || !context.flow.mayRepeat(node) || !context.flow.runsOnceAfter(write, node))
       return result;
@@ -134,14 +146,15 @@ private:
     if (!allocation || statementOf(maker)->parent != statementOf(node)->parent ||
         !storedAllocations.insert(maker).second)
       return result;
-    return {Op::MakeRow,
-            maker,
-            result.target,
-            result.source,
-            allocation,
-            result.transfer,
-            result.source.base->decl,
-            node};
+    return {.kind = Op::MakeRow,
+            .node = maker,
+            .target = result.target,
+            .source = {row.pointer},
+            .allocation = allocation,
+            .transfer = result.transfer,
+            .via = row.pointer->decl,
+            .store = node,
+            .shift = row.elements};
   }
 
   std::optional<Operation> fromRelease(const Node *node, Place target) const {
@@ -180,10 +193,9 @@ private:
         }) != 1)
       return std::nullopt;
     table.subscripts.push_back(
-        loop->is(Kind::ForEach)
-            ? (*loop)[0]
-            : findIn((*loop)[loop->is(Kind::For) ? 1 : 0],
-                     [&](const Node *node) { return node->decl == counted->index; }));
+        loop->is(Kind::ForEach) ? (*loop)[0] : findIn(loop->condition(), [&](const Node *node) {
+          return node->decl == counted->index;
+        }));
     return setEntry(call, std::move(table), place((*call)[1]));
   }
 
@@ -212,6 +224,26 @@ private:
         table.base->is(Operator::AddressOf))
       return std::nullopt;
     return Operation{Op::ClearTable, transfer.call, table};
+  }
+
+  std::optional<Operation> fromTableCopy(const Node *call, const Node *destination,
+                                         const Node *source, const Place &to,
+                                         const Place &from) const {
+    // `cudaMemcpy(d + 1, t + 1, ...)` and `cudaMemcpy(d - halo, t - halo, ...)`
+    const Offset into = splitOffset(destination);
+    const Offset outOf = splitOffset(source);
+    if (!into.elements.empty() && allFactors(into.elements + outOf.elements, isPure) &&
+        depthOf(into.pointer) == depthOf(destination) &&
+        depthOf(outOf.pointer) == depthOf(source) &&
+        spelledPolynomialOf(into.elements, context) == spelledPolynomialOf(outOf.elements, context))
+      return Operation{.kind = Op::CopyTable,
+                       .node = call,
+                       .target = place(into.pointer),
+                       .source = place(outOf.pointer),
+                       .startsLater = true};
+    if (!to.endsAtFirstEntry() || !from.endsAtFirstEntry() || to.base->is(Kind::Binary))
+      return std::nullopt;
+    return Operation{Op::CopyTable, call, to.above(1), from.above(1)};
   }
 
   std::optional<Operation> fromCopy(const Transfer &transfer) {
@@ -246,9 +278,7 @@ private:
     if (!movesOneEntry && !isOnePointer(transfer.bytes)) {
       if (to.depth() >= rank)
         return Operation{Op::Holder, call, to, from};
-      if (!to.endsAtFirstEntry() || !from.endsAtFirstEntry())
-        return std::nullopt;
-      return Operation{Op::CopyTable, call, to.above(1), from.above(1)};
+      return fromTableCopy(call, destination, source, to, from);
     }
     if (!to.subscripts.empty())
       return setEntry(call, std::move(to), std::move(from));
@@ -285,7 +315,7 @@ std::vector<Operation> findOperations(const Family &family, unsigned rank, const
 std::string resultKeyOf(const Operation &operation) {
   if (operation.allocation && operation.allocation->destination) {
     const Node *address = withoutCasts(operation.allocation->destination);
-    if (operation.is(Op::MakeTable))
+    if (operation.is(Op::MakeTable) && !address->is(Operator::AddressOf))
       return operation.target.key();
     return address->is(Operator::AddressOf) && !operation.via ? keyOf((*address)[0]) : "";
   }
@@ -300,6 +330,8 @@ std::optional<Site> siteOf(const Operation &operation) {
 
 std::optional<Size> entriesOf(const Operation &operation, const Values &values) {
   const Node *node = operation.node;
+  if (operation.startsLater)
+    return std::nullopt;
   if (operation.allocation && operation.allocation->countsElements)
     return values.size(operation.allocation->size);
   if (operation.allocation || operation.transfer) {

@@ -30,6 +30,8 @@ struct Operation {
   /// Of a row that is made in a local: the local, and the SetEntry that then stores it.
   const Decl *via = nullptr;
   const Node *store = nullptr;
+  Sum shift;                ///< What that store adds to the local.
+  bool startsLater = false; ///< A CopyTable that starts at the same entry of both tables, not 0.
 
   bool is(Kind other) const { return kind == other; }
 };

@@ -30,16 +30,20 @@ public:
       result.base = node;
       return isFixed(node);
     }
-    if (node->is(Operator::AddressOf) && (*node)[0]->is(Kind::Subscript))
-      node = (*node)[0];
-    else if (!node->is(Operator::Add) && !(node->is(Kind::Subscript) && isArray(node->type)))
+    if (node->is(Operator::AddressOf) && node->operand()->is(Kind::Subscript))
+      node = node->operand();
+    else if (!node->isAny(Operator::Add, Operator::Subtract) &&
+             !(node->is(Kind::Subscript) && isArray(node->type)))
       return false;
-    const bool isLeft = (*node)[0]->type->element != nullptr;
-    const Node *start = (*node)[isLeft ? 0 : 1];
+    const Node *start = node->children.front();
+    const Node *offset = node->children.back();
+    if (!start->type->element)
+      std::swap(start, offset);
     if (!start->type->element || !readPointer(start))
       return false;
     const std::optional<unsigned> unit = unitOf(start->type->element);
-    return unit && readOffset((*node)[isLeft ? 1 : 0], {}, *unit);
+    return unit && (node->is(Operator::Subtract) ? readFixed(offset, {}, *unit, -1)
+                                                 : readOffset(offset, {}, *unit));
   }
 
   Address result;
@@ -70,9 +74,38 @@ private:
     return stepped->size == 1 ? std::optional(0U) : std::nullopt;
   }
 
+  bool moveOrigin(std::size_t dimension, const Sum &by) {
+    result.origin.resize(subscripts.size() + 1);
+    result.origin[dimension] = result.origin[dimension] + by;
+    return allFactors(by, [&](const Node *factor) { return !varies(factor) && isFixed(factor); });
+  }
+
+  /// A summand without a subscript moves the columns.
+  bool readFixed(const Node *offset, const Product &factors, unsigned unit, int sign) {
+    Sum summand = sumOf(seen(offset), -sign);
+    for (Term &term : summand)
+      llvm::append_range(term.factors, factors);
+    return unit == 1 && offset->type->kind == Type::Kind::Integer &&
+           moveOrigin(subscripts.size(), summand);
+  }
+
+  bool readSum(const Node *sum, const Product &factors, unsigned unit) {
+    const int sign = sum->is(Operator::Add) ? 1 : -1;
+    // `(i - 1) * n` moves the rows.
+    const std::size_t position = positionOf(sum->lhs());
+    if (position < subscripts.size() && !factors.empty() && !varies(sum->rhs()))
+      return sum->type->kind == Type::Kind::Integer && readOffset(sum->lhs(), factors, unit) &&
+             moveOrigin(position, sumOf(seen(sum->rhs()), -sign));
+    return readOffset(sum->lhs(), factors, unit) &&
+           (sign > 0 ? readOffset(sum->rhs(), factors, unit)
+                     : readFixed(sum->rhs(), factors, unit, sign));
+  }
+
   bool readOffset(const Node *offset, Product factors, unsigned unit) {
     if (spelledValue(offset) == 0)
       return true;
+    if (!varies(offset))
+      return readFixed(offset, factors, unit, 1);
     if (const std::size_t position = positionOf(offset); position < subscripts.size()) {
       Address::Stride &stride = result.strides[position];
       const bool isFirst = !stride.isUsed;
@@ -82,8 +115,8 @@ private:
     const Node *node = withoutHarmlessCasts(offset);
     if (seen(node) != node)
       return readOffset(seen(node), std::move(factors), unit);
-    if (node->is(Operator::Add))
-      return readOffset((*node)[0], factors, unit) && readOffset((*node)[1], factors, unit);
+    if (node->isAny(Operator::Add, Operator::Subtract))
+      return readSum(node, factors, unit);
     if (!node->is(Operator::Multiply))
       return false;
     const bool leftVaries = varies((*node)[0]);
@@ -206,6 +239,12 @@ std::vector<std::string> keysOf(llvm::ArrayRef<const Node *> subscripts) {
 
 std::optional<Address> addressOf(const Node *pointer, llvm::ArrayRef<std::string> subscripts,
                                  const Node *loop, const Context &context) {
+  const std::optional<Address> address = offsetAddressOf(pointer, subscripts, loop, context);
+  return address && address->origin.empty() ? address : std::nullopt;
+}
+
+std::optional<Address> offsetAddressOf(const Node *pointer, llvm::ArrayRef<std::string> subscripts,
+                                       const Node *loop, const Context &context) {
   AddressReader reader(subscripts, loop, context);
   return reader.readPointer(pointer) ? std::optional(reader.result) : std::nullopt;
 }

@@ -38,6 +38,9 @@ struct Alias {
 Place withoutAliases(Place place, llvm::ArrayRef<Alias> aliases, unsigned rank,
                      const Context &context);
 
+/// The subscripts of an array's first element, outermost first. Empty if all are 0.
+using Origin = std::vector<Sum>;
+
 /// `base + i * a + j * b`, with one stride for each subscript asked about.
 struct Address {
   struct Stride {
@@ -48,10 +51,14 @@ struct Address {
   };
   const Node *base = nullptr;
   std::vector<Stride> strides;
+  Origin origin; ///< The subscripts, and the column, at which the address is `base`.
 };
 std::vector<std::string> keysOf(llvm::ArrayRef<const Node *> subscripts);
 /// `subscripts` are keys. With a loop, all else in the address must be invariant in it.
 std::optional<Address> addressOf(const Node *pointer, llvm::ArrayRef<std::string> subscripts,
                                  const Node *loop, const Context &context);
+/// The same, with any origin: `base + (i - 1) * a + 2`.
+std::optional<Address> offsetAddressOf(const Node *pointer, llvm::ArrayRef<std::string> subscripts,
+                                       const Node *loop, const Context &context);
 
 } // namespace flatten::plan

@@ -186,7 +186,9 @@ private:
     const bool isAtomic = isAddress && hasRole(withCasts(address)->parent, Role::Atomic) &&
                           withCasts(address) == address;
     const bool writes = isAtomic || accessOf(selection) != Access::Read;
-    if (tableOfEntry(pointer, values) && element->is(Kind::Subscript) && (!isAddress || isAtomic)) {
+    const Node *table = tableOfEntry(pointer, values);
+    if (table && !isKernelsOwnList(slotOf(table)) && element->is(Kind::Subscript) &&
+        (!isAddress || isAtomic)) {
       Place place = placeOf(pointer, reading.rank, values);
       place.subscripts.push_back((*element)[1]);
       usage.accesses.push_back({element, std::move(place), writes});
@@ -221,9 +223,15 @@ private:
     if (type->kind == Type::Kind::Bool)
       return;
     const Decl *function = slot && slot->kind == Decl::Kind::Parameter ? slot->function : nullptr;
-    if (!slot || isTable(slot->type) || isArray(slot->type) ||
-        (function && (!function->body || function->isVirtual)) || isMutableReference(slot->type))
+    const Node *list = parent->is(Kind::Assign) ? tableOfEntry(parent->lhs(), values) : nullptr;
+    if (const Decl *owner = list ? namedBy(list) : slot; isKernelsOwnList(owner))
+      return followList(owner, pointer);
+    if (!slot || isTable(slot->type) || isArray(slot->type) || isMutableReference(slot->type) ||
+        (function && function->isVirtual))
       return escape(pointer);
+    // `MPI_Send(row, ...)`, declared in a header of the project's own.
+    if (function && !function->body)
+      return letGoToUnseen(function, pointer);
     usage.rowsOutliveUse |= parent->is(Kind::Launch) || slot->kind == Decl::Kind::Field ||
                             slot->kind == Decl::Kind::Global;
     if (slot->kind == Decl::Kind::Field)
@@ -240,6 +248,26 @@ private:
         if (accessOf(use) != Access::Assign &&
             !(use->is(Kind::Ref) && slot->kind == Decl::Kind::Function))
           follow(use, isRow && slot->kind == Decl::Kind::Local);
+  }
+
+  void letGoToUnseen(const Decl *function, const Node *pointer) {
+    const Role roles = rolesOf(function->isExternC ? function->name : "");
+    if (hasAny(roles, Role::NeedsWholeAllocation) || !hasAny(roles, Role::Unknown))
+      return escape(pointer);
+    letGo(pointer, roles);
+  }
+
+  /// `__shared__ T *line[TILE];`
+  void followList(const Decl *list, const Node *pointer) {
+    if (!followed.insert(list).second)
+      return;
+    for (const Node *use : list->uses) {
+      const Node *entry = use->parent;
+      if (!entry->is(Kind::Subscript) || accessOf(entry) == Access::Escape)
+        escape(pointer);
+      else if (accessOf(entry) != Access::Assign)
+        follow(entry, false);
+    }
   }
 
   void followIntoLibrary(const Node *call, const Node *pointer) {

@@ -12,6 +12,11 @@ bool sameShape(const Type *first, const Type *second) {
          elementOf(first)->name == elementOf(second)->name;
 }
 
+bool isShifted(const Node *lvalue) {
+  const std::optional<Offset> shift = asShift(lvalue->parent);
+  return shift && shift->pointer == lvalue && !runsOnDevice(lvalue->function);
+}
+
 class TableUses {
 public:
   TableUses(Reading &reading, const Claimed &claimed, const Families &families,
@@ -76,6 +81,13 @@ private:
     });
   }
 
+  /// `return &t[1];`. Given to a function, such an address is more likely there to be filled.
+  bool startsInnerTable(const Node *table) const {
+    return table->is(Operator::AddressOf) && table->operand()->is(Kind::Subscript) &&
+           depthOf(table) <= reading.rank && isPure(table) &&
+           table->parent->isAny(Kind::Return, Kind::Declare, Kind::Launch, Operator::Store);
+  }
+
   void claim(const Node *table) {
     const bool isHolder = depthOf(table) > reading.rank;
     if (isUnevaluated(table)) {
@@ -91,10 +103,14 @@ private:
       usage.casts.push_back(table);
     else if (table->is(Kind::Cast))
       escape(Reason::TypeErased, table);
+    else if (startsInnerTable(table))
+      usage.entryAddresses.push_back(table);
     else if (table->is(Operator::AddressOf) && !isHolder)
       usage.forbidViews(Reason::EntryShared, table->location);
     if (tableOfEntry(table, values) && depthOf(table) < reading.rank)
       claimEntry(table);
+    else if (!isHolder && isShifted(table))
+      usage.shifts.push_back(table->parent);
     claimConsumer(table, isHolder);
   }
 
@@ -109,6 +125,9 @@ private:
     if (isSwap) {
       usage.forbidViews(Reason::RowRepointed, parent->location);
       usage.isPermuted = true;
+    } else if (isShifted(entry)) {
+      usage.shifts.push_back(parent);
+      usage.shiftsEntries = usage.isPermuted = usage.hasArithmetic = usage.hasRowPointers = true;
     } else if (parent->is(Operator::AddressOf) && families.of(parent) && !isVector(entry->type)) {
       usage.isPermuted = usage.hasArithmetic = true;
     } else if (isBound || (accessOf(entry) != Access::Read && !isVector(entry->type))) {

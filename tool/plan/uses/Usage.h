@@ -25,8 +25,10 @@ struct Usage {
   std::vector<const Node *> flatCasts; ///< From a plain buffer of elements.
   std::vector<const Node *> nullTests; ///< The tables that are tested.
   std::vector<const Node *> vectorCalls;
-  std::vector<const Node *> comparisons; ///< Of one table with another.
-  std::vector<const Node *> rowTests;    ///< Of a row with null.
+  std::vector<const Node *> entryAddresses; ///< `&t[1]`, as a table that starts there.
+  std::vector<const Node *> shifts;         ///< `t += 1;` and `t[i] -= first;`
+  std::vector<const Node *> comparisons;    ///< Of one table with another.
+  std::vector<const Node *> rowTests;       ///< Of a row with null.
   /// The same of a pointer that may be a row, in a member or a parameter.
   std::vector<const Node *> looseRowTests;
   Cells rows; ///< The memory of the rows.
@@ -36,7 +38,8 @@ struct Usage {
   /// Releases of a row that is no longer written as an entry of the table.
   llvm::SetVector<const Node *> indirectFrees;
 
-  bool isPermuted = false;     ///< Entries may no longer be in the order of allocation.
+  bool isPermuted = false; ///< Entries may no longer be in the order of allocation.
+  bool shiftsEntries = false;
   bool hasArithmetic = false;  ///< A table may start in the middle of another.
   bool tableEscapes = false;   ///< Code that is not followed may read the entries.
   bool hasRowPointers = false; ///< Something relies on a row's elements being adjacent.

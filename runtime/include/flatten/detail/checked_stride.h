@@ -104,6 +104,11 @@ FLATTEN_ANYWHERE constexpr Stride shifted(Stride stride, std::ptrdiff_t steps) {
   return stride;
 }
 
+FLATTEN_ANYWHERE constexpr Stride with_first_column(Stride stride, std::ptrdiff_t first) {
+  stride.columns.first += first;
+  return stride;
+}
+
 FLATTEN_ANYWHERE constexpr std::ptrdiff_t column(Stride pitch, std::ptrdiff_t index) {
   return pitch.columns.check(index);
 }

@@ -99,4 +99,21 @@ FLATTEN_ANYWHERE constexpr Pitched<T, Rank + 1> view(Pitched<T, Rank> rows,
   return result;
 }
 
+/// The same elements under other subscripts: what was `array[0][0]` is at `firsts...` in the
+/// result.
+template <class T, int Rank, class... Firsts>
+FLATTEN_ANYWHERE constexpr Pitched<T, Rank> starting_at(Pitched<T, Rank> array, Firsts... firsts) {
+  static_assert(sizeof...(Firsts) == Rank, "give the first subscript of each dimension");
+  const std::ptrdiff_t first[] = {static_cast<std::ptrdiff_t>(firsts)...};
+  if (!array)
+    return array;
+  for (int dimension = 0; dimension < Rank - 1; ++dimension) {
+    detail::Stride &stride = detail::stride(array, dimension);
+    array.data -= first[dimension] * static_cast<std::ptrdiff_t>(stride);
+    stride = detail::with_first_column(detail::shifted(stride, -first[dimension]), first[Rank - 1]);
+  }
+  array.data -= first[Rank - 1];
+  return array;
+}
+
 } // namespace flatten_rt

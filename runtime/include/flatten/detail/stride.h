@@ -25,6 +25,11 @@ FLATTEN_ANYWHERE constexpr Stride shifted(Stride stride, std::ptrdiff_t /*steps*
   return stride;
 }
 
+/// The same for a move along the rows.
+FLATTEN_ANYWHERE constexpr Stride with_first_column(Stride stride, std::ptrdiff_t /*first*/) {
+  return stride;
+}
+
 /// The offset of a subscript in the dimension that is stored innermost.
 FLATTEN_ANYWHERE constexpr std::ptrdiff_t column(Stride /*pitch*/, std::ptrdiff_t index) {
   return index;

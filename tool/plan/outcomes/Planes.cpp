@@ -1,0 +1,91 @@
+#include "plan/outcomes/Planes.h"
+
+#include "analysis/Levels.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace flatten::plan {
+namespace {
+
+const Node *momentOf(const Rebinding &view) { return view.loop ? view.loop : view.node; }
+
+/// Nothing between the two moments uses the planes, changes their operands or leaves.
+bool canWait(const Rebinding &view, const Node *until, const Context &context) {
+  const Node *from = momentOf(view);
+  if (from->parent != until->parent || !from->parent->is(Kind::Block))
+    return from == until;
+  const Cells planes = context.pointsTo.overlapping(context.pointsTo.targetsOf(view.target.base));
+  const auto interferes = [&](const Node *node) {
+    const bool leaves = node->isAny(Kind::Return, Kind::Goto, Kind::Label, Kind::Case) ||
+                        context.effects.mayLeaveObserved(context.effects.at(node));
+    const bool usesPlanes = (isTable(node) && keyOf(node) == view.target.key()) ||
+                            context.effects.ofCallees(node).reads.intersects(planes);
+    return (leaves || usesPlanes) && !isWithin(node, view.node) && !isOnErrorPath(node);
+  };
+  Product operands{view.address->base};
+  for (const Address::Stride &stride : view.address->strides)
+    llvm::append_range(operands, stride.factors);
+  const llvm::ArrayRef passed = llvm::ArrayRef(from->parent->children)
+                                    .take_front(indexInParent(until))
+                                    .drop_front(indexInParent(from));
+  return llvm::all_of(passed, [&](const Node *statement) {
+    const auto isFixed = [&](const Node *operand) {
+      return context.effects.isInvariant(operand, statement) &&
+             context.scopes.meansTheSameAt(operand->range, until->location);
+    };
+    return !jumpsOut(statement) && !findIn(statement, interferes) &&
+           llvm::all_of(operands, isFixed) &&
+           llvm::all_of(view.address->origin,
+                        [&](const Sum &first) { return allFactors(first, isFixed); });
+  });
+}
+
+/// The node from which the statement that gives the table its rows takes its place in the order.
+const Node *causeOf(const Fill &fill, const FamilyPlan &plan) {
+  for (const Rebinding &view : plan.rebindings)
+    if (momentOf(view) == fill.at && view.target.key() == fill.target.key())
+      return view.address && view.site && !view.followsLoop ? view.node : nullptr;
+  return nullptr;
+}
+
+} // namespace
+
+MaybeBlocker postponePlanes(FamilyPlan &plan, llvm::MutableArrayRef<Fill> fills, Claimed &postponed,
+                            const Context &context) {
+  const auto levelOf = [](const Rebinding &view) {
+    return view.address && !view.startsAtOwnData && depthOf(view.address->base) > 1
+               ? view.target.depth()
+               : 0;
+  };
+  std::ranges::stable_sort(plan.rebindings, {}, levelOf);
+  for (Rebinding &view : plan.rebindings) {
+    if (levelOf(view) == 0)
+      continue;
+    const Node *moment = momentOf(view);
+    const Node *rows = view.address->base;
+    const Cells table = context.pointsTo.targetsOf(rows);
+    const auto comesLater = [&](const Fill &fill) {
+      if (fill.at->function == moment->function && fill.target.key() == keyOf(rows))
+        return fill.at == moment || context.flow.precedesInTurn(moment, fill.at);
+      // Sharing does not see what a kernel keeps.
+      return moment->is(Kind::Launch) && fill.target.depth() == depthOf(rows) &&
+             context.pointsTo.targetsOf(fill.target.base).intersects(table);
+    };
+    const auto later = llvm::find_if(fills, comesLater);
+    if (later == fills.end())
+      continue;
+    const Node *cause = causeOf(*later, plan);
+    if (!cause || !view.site || llvm::count_if(fills, comesLater) > 1 ||
+        !canWait(view, later->at, context))
+      return Blocker{Reason::SharedTable, view.node->location};
+    for (Fill &own : fills)
+      if (own.at == moment && own.target.key() == view.target.key())
+        own.at = later->at;
+    view.loop = later->at;
+    view.follows = cause;
+    postponed.insert(view.node);
+  }
+  return std::nullopt;
+}
+
+} // namespace flatten::plan
