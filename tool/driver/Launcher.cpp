@@ -18,8 +18,6 @@ bool mayNameHeaders(StringRef word) {
                       [&](StringRef flag) { return word.starts_with(flag); });
 }
 
-} // namespace
-
 llvm::Expected<std::vector<std::string>> redirectedTo(const std::string &mirror,
                                                       llvm::ArrayRef<std::string> command) {
   const auto *flag = llvm::find_if(command, [](StringRef word) {
@@ -49,6 +47,8 @@ llvm::Expected<std::vector<std::string>> redirectedTo(const std::string &mirror,
   words.insert(words.end(), {"-include", mirror + "/headers.h"});
   return words;
 }
+
+} // namespace
 
 llvm::Error compileFrom(const std::string &mirror, llvm::ArrayRef<std::string> command) {
   auto words = redirectedTo(mirror, command);

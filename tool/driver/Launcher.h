@@ -7,11 +7,8 @@
 
 namespace flatten {
 
-/// The mirror holds each file at its own absolute path.
-llvm::Expected<std::vector<std::string>> redirectedTo(const std::string &mirror,
-                                                      llvm::ArrayRef<std::string> command);
-
-/// Becomes the compiler, so it returns only if that fails.
+/// The mirror holds each file at its own absolute path. Becomes the compiler, so it returns only if
+/// that fails.
 llvm::Error compileFrom(const std::string &mirror, llvm::ArrayRef<std::string> command);
 
 } // namespace flatten
