@@ -131,7 +131,8 @@ struct FamilyPlan {
   Reading reading;
   Outcome outcome = Outcome::Unchanged;
   Space space = Space::Host;
-  MaybeBlocker blocker; ///< Why the outcome is no better.
+  MaybeBlocker blocker;               ///< Why the outcome is no better.
+  std::vector<Blocker> otherBlockers; ///< What would keep it so once that is gone.
 
   std::vector<Block> blocks;
   std::vector<Allocation> flatBlocks; ///< Host blocks under a table that the program builds itself.

@@ -47,6 +47,33 @@ bool gainsFromRewriting(const FamilyPlan &family, const Plan &plan) {
          });
 }
 
+/// Its entries point into memory that is not made row by row, and no copy is repeated for each.
+bool isAlreadyFlat(const Reading &reading) {
+  const auto isOneByOne = [](const Operation &operation) {
+    return operation.is(Op::MakeRow)
+               ? !operation.target.endsAtFirstEntry()
+               : operation.is(Op::SetEntry) && operation.source.base->is(Kind::Call);
+  };
+  return reading.has(Op::SetEntry) && llvm::none_of(reading.operations, isOneByOne) &&
+         !reading.usage.transfers.empty() &&
+         llvm::all_of(reading.usage.transfers, [&](const Node *copy) {
+           return !enclosingLoop(copy) || !findIn(copy, [](const Node *entry) {
+             return entry->is(Kind::Subscript) && isTable(entry->base()) &&
+                    !entry->index()->constant;
+           });
+         });
+}
+
+/// `Shape **shapes`, whose entries each lead to one object.
+bool listsObjects(const Reading &reading) {
+  return elementOf(reading.family->slots.front()->type)->kind == Type::Kind::Record &&
+         reading.usage.accesses.empty() &&
+         llvm::none_of(reading.operations, [](const Operation &row) {
+           return row.is(Op::MakeRow) && row.allocation->size.size() == 1 &&
+                  !row.allocation->size.front()->is(Kind::SizeOf);
+         });
+}
+
 void leaveUnchanged(FamilyPlan &family, MaybeBlocker why) {
   family = {.reading = std::move(family.reading),
             .space = family.space,
@@ -145,6 +172,7 @@ void Planner::decideDeviceArray(FamilyPlan &family, Plan &plan) {
     if (!family.faults.empty() || family.reading.inlineTables)
       break;
   }
+  family.otherBlockers = blockersOfViews(family, shared);
   FamilyPlan blocks = family;
   if (limit.best <= Outcome::Block && family.space != Space::Host && !family.becomesManaged &&
       !planBlocks(blocks, *families, shared)) {
@@ -215,10 +243,16 @@ std::unique_ptr<Plan> Planner::attempt() {
       continue;
     if (family.outcome == Outcome::Block && family.space == Space::Host)
       findFlatCopies(family, *plan, shared);
+    if (family.blocker && isAlreadyFlat(family.reading))
+      family.blocker = {Reason::AlreadyFlat, family.usage().transfers.front()->location};
     if (!gainsFromRewriting(family, *plan))
       leaveUnchanged(family, family.blocker.value_or(Blocker{
                                  Reason::PartnerKept, family.family().slots.front()->where}));
   }
+  for (FamilyPlan &family : plan->families)
+    if (family.outcome == Outcome::Unchanged && family.faults.empty() &&
+        listsObjects(family.reading))
+      family.isReported = false;
   tune(*plan);
   keepImpliedWaits(*plan, shared);
   awaitLaunches(*plan, shared);

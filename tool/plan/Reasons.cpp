@@ -36,6 +36,12 @@ Explanation explain(Reason reason) {
   case Reason::RowRepointed:
     return {"row-repointed", "a row pointer is changed after it is made",
             "keep a permutation of row numbers instead"};
+  case Reason::UnevenRows:
+    return {"uneven-rows", "its row pointers are not shown to lie evenly spaced in one block",
+            "set each to block + i * width, in one loop"};
+  case Reason::UnevenShift:
+    return {"uneven-shift", "its row pointers are shifted, but not all alike and at once",
+            "add the same offset to each row, right where it is allocated"};
   case Reason::EntryShared:
     return {"entry-shared", "a pointer or a reference to a row pointer is taken",
             "pass row pointers by value"};
@@ -91,7 +97,10 @@ Explanation explain(Reason reason) {
     return {"allocated-in-kernel", "device code allocates or frees it", "allocate it on the host"};
   case Reason::RowEscapes:
     return {"row-escapes", "a row goes where it may be freed or replaced out of sight",
-            "free rows only through the table"};
+            "pass and keep the row's number, or a plain pointer to it"};
+  case Reason::RowMayBeFreed:
+    return {"row-may-be-freed", "code that gets a row may be what frees it",
+            "free all rows in one loop over the table, or give the file that defines that code"};
   case Reason::VectorRows:
     return {"vector-rows", "its rows belong to std::vector", "nothing needs to change"};
   case Reason::NoAllocation:
@@ -103,6 +112,9 @@ Explanation explain(Reason reason) {
   case Reason::PartnerKept:
     return {"nothing-to-merge", "no copy of its rows can be merged",
             "copy the rows in a loop that does nothing else"};
+  case Reason::AlreadyFlat:
+    return {"already-flat", "it is already flat, and is copied in one piece",
+            "nothing needs to change"};
   case Reason::Registers:
     return {"registers", "once flat, this kernel would spill or no longer fit its launches",
             "launch it with a literal block of at most 256 threads, and not cooperatively"};

@@ -30,6 +30,12 @@ bool isStandard(llvm::StringRef word) {
              word);
 }
 
+bool undefinesMacros(const SourceFile &file) {
+  return llvm::any_of(file.tokens, [&](const Token &token) {
+    return token.inDirective && Range{&file, token.begin, token.end}.text() == "undef";
+  });
+}
+
 /// The variables in sight of the function's code.
 llvm::StringSet<> variablesAround(const Decl *function) {
   llvm::StringSet<> names;
@@ -61,8 +67,7 @@ bool keepsItsNames(const Node *call, const Decl *result, const Program &program)
   const Decl *helper = call->decl;
   const Range &body = helper->body->range;
   if ((body.file != call->range.file && body.file->isInput) ||
-      helper->qualifiedName != helper->name ||
-      llvm::StringRef(call->range.file->text).contains("#undef") ||
+      helper->qualifiedName != helper->name || undefinesMacros(*call->range.file) ||
       llvm::StringRef(body.text()).contains_insensitive("__func"))
     return false;
   const llvm::StringSet<> atCall = wordsOf(analysis::statementOf(call)->location, program);

@@ -1,2 +1,2 @@
-flatten_stage(flatten_rewrite Attempt.cpp Launchable.cpp Restated.cpp Rewrite.cpp Summary.cpp)
+flatten_stage(flatten_rewrite Attempt.cpp Launchable.cpp Names.cpp Restated.cpp Rewrite.cpp Summary.cpp)
 target_link_libraries(flatten_rewrite PUBLIC flatten_restate)

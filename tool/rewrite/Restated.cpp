@@ -21,6 +21,22 @@ bool hasKeptTable(const Plan &plan) {
 
 } // namespace
 
+void explainBy(const Causes &causes, Plan &plan) {
+  for (FamilyPlan &family : plan.families) {
+    const bool mayBeHidden =
+        family.blocker && isDeviceArray(family.reading) &&
+        llvm::is_contained({Reason::NoAllocation, Reason::InMacro, Reason::BusyErrorCheck,
+                            Reason::EntryShared, Reason::IrregularLoop, Reason::RowRepointed,
+                            Reason::TypeErased},
+                           family.blocker->reason);
+    for (const Decl *slot : family.family().slots)
+      if (const auto found = causes.find(slot->where); mayBeHidden && found != causes.end()) {
+        family.blocker = found->second.front();
+        family.otherBlockers = found->second;
+      }
+  }
+}
+
 Revision Restated::revise(const Plan &plan, const Context &context, const Slots *wanted) {
   const bool goesOn = revisions.size() < mostRounds && hasKeptTable(plan);
   Revision revision;
@@ -30,6 +46,14 @@ Revision Restated::revise(const Plan &plan, const Context &context, const Slots 
     for (const Decl *slot : family.family().slots)
       slots.push_back(original(slot->where));
     const auto isWanted = [&](const Range &slot) { return !wanted || wanted->contains(slot); };
+    if (family.blocker && !revisions.empty()) {
+      std::vector<Blocker> all{*family.blocker};
+      llvm::append_range(all, family.otherBlockers);
+      for (Blocker &blocker : all)
+        blocker.where = blocker.where ? original(blocker.where) : Range();
+      for (const Range &slot : slots)
+        causes[slot] = all;
+    }
     if (family.isView())
       views.insert(slots.begin(), slots.end());
     else if (goesOn && llvm::any_of(slots, isWanted) && restate(family, context, revision))
@@ -58,7 +82,8 @@ bool Restated::run(const Plan &plan, const Context &context, const Slots *wanted
 }
 
 std::optional<Restated> Restated::of(const Plan &plan, const Context &context,
-                                     const RewriteOptions &options, const Reparser &reparse) {
+                                     const RewriteOptions &options, const Reparser &reparse,
+                                     Causes *causes) {
   if (!hasKeptTable(plan))
     return std::nullopt;
   const auto isWon = [](const Restated &result) {
@@ -67,8 +92,11 @@ std::optional<Restated> Restated::of(const Plan &plan, const Context &context,
     };
   };
   Restated result(context.program);
-  if (!result.run(plan, context, nullptr, options, reparse) ||
-      llvm::none_of(result.restatedFamilies, isWon(result)))
+  if (!result.run(plan, context, nullptr, options, reparse))
+    return std::nullopt;
+  if (causes)
+    *causes = result.causes;
+  if (llvm::none_of(result.restatedFamilies, isWon(result)))
     return std::nullopt;
   // An array that gains nothing keeps its code as it was written.
   if (!llvm::all_of(result.restatedFamilies, isWon(result))) {

@@ -9,11 +9,17 @@
 
 namespace flatten {
 
+/// What keeps the tables of a restated program, by where their slots are in the user's text.
+using Causes = std::map<Range, std::vector<plan::Blocker>, edit::ByPosition>;
+/// Gives the kept tables those reasons in place of a wrapper or a macro that only hid them.
+void explainBy(const Causes &causes, plan::Plan &plan);
+
 class Restated {
 public:
   /// Restates what keeps arrays from becoming views. Empty unless that wins some and loses none.
   static std::optional<Restated> of(const plan::Plan &plan, const analysis::Context &context,
-                                    const RewriteOptions &options, const Reparser &reparse);
+                                    const RewriteOptions &options, const Reparser &reparse,
+                                    Causes *causes = nullptr);
 
   const Program &program() const { return programs.empty() ? *first : programs.back(); }
   /// Where the user wrote what a range of `program()` holds.
@@ -37,6 +43,7 @@ private:
   std::deque<Program> programs;
   std::vector<edit::Revision> revisions; ///< Each leads to the program of the same index.
   NewTexts restatedTexts;
+  Causes causes;
   Slots viewsAtFirst;
   Slots views;
   std::vector<std::vector<Range>> restatedFamilies;

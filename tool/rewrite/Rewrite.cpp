@@ -30,10 +30,10 @@ const FamilyPlan &culprit(const Plan &plan, Planner &planner, bool keepSubscript
   });
 }
 
-RewriteResult resultOf(Attempt attempt, const Program &program) {
+RewriteResult resultOf(Attempt attempt) {
   RewriteResult result{.texts = std::move(attempt.texts),
                        .diagnostics = faultsOf(*attempt.plan, true)};
-  summarize(*attempt.plan, program, result);
+  summarize(*attempt.plan, result);
   llvm::append_range(result.diagnostics, remarksOnBounds(*attempt.plan));
   return result;
 }
@@ -65,7 +65,7 @@ rewriteRestated(const Restated &restated, const RewriteOptions &options, const V
   Attempt attempt = launchable(planner, inOwnText, writable(planner, options.keepSubscripts));
   if (verify(restated.texts(attempt.texts)))
     return std::nullopt;
-  RewriteResult result = resultOf(std::move(attempt), restated.program());
+  RewriteResult result = resultOf(std::move(attempt));
   result.texts = restated.texts(result.texts);
   for (ArrayReport &array : result.arrays)
     array.where = restated.original(array.where);
@@ -92,8 +92,10 @@ RewriteResult rewrite(const Program &program, const RewriteOptions &options, con
   Planner planner(program, options.wholeProgram, options.rowMajorOnly);
   Attempt attempt = writable(planner, options.keepSubscripts);
   if (withdrawForOldStandard(attempt, planner, options))
-    return resultOf(writable(planner, options.keepSubscripts), program);
-  if (const auto restated = Restated::of(*attempt.plan, planner.context(), options, reparse))
+    return resultOf(writable(planner, options.keepSubscripts));
+  Causes causes;
+  if (const auto restated =
+          Restated::of(*attempt.plan, planner.context(), options, reparse, &causes))
     if (auto result = rewriteRestated(*restated, options, verify))
       return std::move(*result);
 
@@ -108,7 +110,8 @@ RewriteResult rewrite(const Program &program, const RewriteOptions &options, con
     planner.lower(family, {Reason::Defect, where});
     attempt = launchable(planner, options, writable(planner, options.keepSubscripts));
   }
-  RewriteResult result = resultOf(std::move(attempt), program);
+  explainBy(causes, *attempt.plan);
+  RewriteResult result = resultOf(std::move(attempt));
   result.diagnostics.insert(result.diagnostics.begin(), defects.begin(), defects.end());
   return result;
 }

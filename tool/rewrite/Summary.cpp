@@ -3,6 +3,7 @@
 #include "analysis/Levels.h"
 #include "edit/Spelling.h"
 #include "plan/repairs/Shapes.h"
+#include "rewrite/Names.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -12,21 +13,6 @@ namespace {
 using namespace plan;
 
 constexpr const char *repaired = "; repaired: ";
-
-/// The variable by which the user most likely knows the array.
-const Decl *namesake(const FamilyPlan &family, const Program &program) {
-  const auto score = [&](const Decl *slot) {
-    const bool isLaunched = llvm::any_of(
-        slot->uses, [](const Node *use) { return withCasts(use)->parent->is(Kind::Launch); });
-    const bool isVariable =
-        slot->kind != Decl::Kind::Parameter && slot->kind != Decl::Kind::Function;
-    return std::tuple(!slot->name.empty(), isVariable, isLaunched,
-                      !slot->function || slot->function == program.main,
-                      depthOf(slot->type) == family.reading.rank);
-  };
-  return *llvm::max_element(family.family().slots,
-                            [&](const Decl *a, const Decl *b) { return score(a) < score(b); });
-}
 
 std::string shapeOf(const FamilyPlan &family) {
   Shape shape;
@@ -53,12 +39,47 @@ std::string layoutOf(const FamilyPlan &family) {
   return family.layout.innermost ? "transposed" : "row-major";
 }
 
+/// Only the allocator of the program's own block changes.
+bool isPinnedInPlace(const FamilyPlan &family) {
+  return family.outcome == Outcome::Block && family.blocks.empty() && !family.flatBlocks.empty();
+}
+
+std::vector<Diagnostic::Note> waysOutOf(const FamilyPlan &family, const Range &array) {
+  if (!family.blocker)
+    return {};
+  std::vector<Diagnostic::Note> notes;
+  std::set<Reason> told;
+  for (const Blocker &blocker :
+       llvm::concat<const Blocker>(llvm::ArrayRef(*family.blocker), family.otherBlockers)) {
+    const Explanation explanation = explain(blocker.reason);
+    // The remark itself gives the first cause.
+    const std::string cause = notes.empty() ? "" : "also, " + std::string(explanation.why) + "; ";
+    if (told.insert(blocker.reason).second)
+      notes.push_back(
+          {blocker.where ? blocker.where : array,
+           std::string(explanation.name) + ": " + cause + std::string(explanation.wayOut)});
+  }
+  return notes;
+}
+
+const Node *releaseOfTableAlone(const FamilyPlan &family) {
+  const Reading &reading = family.reading;
+  const auto release = llvm::find_if(
+      reading.operations, [](const Operation &operation) { return operation.is(Op::FreeTable); });
+  const bool leaks = release != reading.operations.end() && !family.blocks.empty() &&
+                     family.faults.empty() && !reading.usage.rowsOutliveUse &&
+                     reading.context->pointsTo.releasesOf(reading.usage.rows).empty() &&
+                     !reading.has(Op::FreeRow) && reading.usage.indirectFrees.empty();
+  return leaks ? release->node : nullptr;
+}
+
 std::string reasonOf(const FamilyPlan &family) {
   if (family.blocker)
     return std::string(explain(family.blocker->reason).why);
   if (family.isView())
     return "stored " + layoutOf(family) + ": " + family.layout.why;
-  return "its rows lie in one allocation";
+  return isPinnedInPlace(family) ? "it is already flat, and its block now copies faster"
+                                 : "its rows lie in one allocation";
 }
 
 } // namespace
@@ -86,7 +107,7 @@ bool tellsOfRepair(const Diagnostic &diagnostic) {
   return diagnostic.message.find(repaired) != std::string::npos;
 }
 
-void summarize(const Plan &plan, const Program &program, RewriteResult &result) {
+void summarize(const Plan &plan, RewriteResult &result) {
   const std::array verdicts{"is now a pitched view", "keeps its table and is now one block",
                             "keeps its rows, which are now copied in bulk", "is unchanged"};
   for (const FamilyPlan &family : plan.families) {
@@ -94,24 +115,26 @@ void summarize(const Plan &plan, const Program &program, RewriteResult &result) 
         llvm::any_of(family.faults, [](const Fault &fault) { return fault.repair.empty(); });
     if (!family.isReported)
       continue;
-    const Decl *name = namesake(family, program);
+    const Decl *name = namesakeOf(family);
     const auto outcome = static_cast<std::size_t>(family.outcome);
     const ArrayReport &entry = result.arrays.emplace_back(
         ArrayReport{name->name, name->where, family.reading.rank, nameOf(family.space),
                     nameOf(family.outcome), reasonOf(family), layoutOf(family)});
     Diagnostic remark{Diagnostic::Level::Remark, entry.outcome, entry.where,
-                      "'" + entry.name + "' (" + shapeOf(family) + ", " + entry.space + ") " +
-                          verdicts[outcome]};
+                      "'" + fullNameOf(name) + "' (" + shapeOf(family) + ", " + entry.space + ") " +
+                          (isPinnedInPlace(family) ? "keeps its table" : verdicts[outcome])};
     if (family.isView())
       remark.message += ", " + entry.reason;
-    if (family.blocker) {
-      const Explanation explanation = explain(family.blocker->reason);
+    else if (family.blocker || isPinnedInPlace(family))
       remark.message += ": " + entry.reason;
-      remark.notes.push_back(
-          {family.blocker->where ? family.blocker->where : entry.where,
-           std::string(explanation.name) + ": " + std::string(explanation.wayOut)});
-    }
+    if (const std::string siblings = siblingsOf(name, family); !siblings.empty())
+      remark.message += "; the same goes for " + siblings;
+    remark.notes = waysOutOf(family, entry.where);
     result.diagnostics.push_back(std::move(remark));
+    if (const Node *release = releaseOfTableAlone(family))
+      result.diagnostics.push_back(
+          {Diagnostic::Level::Remark, "rows-leak", release->location,
+           "this frees only the table of '" + fullNameOf(name) + "'; nothing frees its rows"});
   }
 }
 

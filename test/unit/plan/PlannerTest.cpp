@@ -69,7 +69,7 @@ TEST(Rows, OneThatALibraryMayFreeKeepsItsAllocator) {
       "float *flat; cudaMalloc(&flat, n * m * 4); for (int i = 0; i < n; i++)"
       "cudaMemcpy(flat + i * m, h[i], m * 4, cudaMemcpyHostToDevice);"
       "for (int i = 0; i < n; i++) putenv((char *)h[i]);";
-  EXPECT_THAT(planOf(upload), HasSubstr("row-escapes"));
+  EXPECT_THAT(planOf(upload), HasSubstr("row-may-be-freed"));
   EXPECT_THAT(planOf(upload + "for (int i = 0; i < n; i++) delete[] h[i];"),
               HasSubstr("host: block"));
 }

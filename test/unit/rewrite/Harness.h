@@ -13,6 +13,7 @@ struct Rewritten {
   /// For each device or managed array its outcome, and the name of the reason if there is one.
   std::string outcomes;
   std::string faults;
+  std::string remarks; ///< With their notes, one on each line.
   bool faultRemains = false;
 };
 
@@ -49,7 +50,10 @@ __global__ void touch(float **a) { a[blockIdx.x][threadIdx.x] = 1; }
   rewritten.faultRemains = result.faultRemains;
   for (const Diagnostic &diagnostic : result.diagnostics) {
     const bool isFault = diagnostic.level == Diagnostic::Level::Warning;
-    if (diagnostic.name == "kernel-bound" ||
+    rewritten.remarks += diagnostic.message + "\n";
+    for (const Diagnostic::Note &note : diagnostic.notes)
+      rewritten.remarks += note.message + "\n";
+    if (diagnostic.name == "kernel-bound" || diagnostic.name == "rows-leak" ||
         (!isFault && diagnostic.message.find(", host)") != std::string::npos))
       continue;
     std::string &list = isFault ? rewritten.faults : rewritten.outcomes;

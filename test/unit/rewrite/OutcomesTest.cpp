@@ -41,10 +41,10 @@ TEST(Loops, ADoLoopCountsOnlyIfItsFirstTurnIsInRange) {
 
 TEST(Shifts, MustMoveEveryRowAlike) {
   EXPECT_EQ(outcomesWith(rows + "for (int i = 0; i < n; i++) a[i] += 2;"), "pitched");
-  EXPECT_EQ(outcomesWith(rows + "for (int i = 1; i < n; i++) a[i] += 2;"), "block row-repointed");
-  EXPECT_EQ(outcomesWith(rows + "for (int i = 0; i < n; i++) a[i] += i;"), "block row-repointed");
+  EXPECT_EQ(outcomesWith(rows + "for (int i = 1; i < n; i++) a[i] += 2;"), "block uneven-shift");
+  EXPECT_EQ(outcomesWith(rows + "for (int i = 0; i < n; i++) a[i] += i;"), "block uneven-shift");
   EXPECT_EQ(outcomesWith(rows + "for (int i = 0; i < n; i++) { a[i] += 2; a[0][0] = 1; }"),
-            "block row-repointed");
+            "block uneven-shift");
   EXPECT_EQ(outcomesWith(rows + "float **b = a; for (int i = 0; i < n; i++) a[i]++; b[0][0] = 1;"),
             "block shared-table");
 }
@@ -53,16 +53,16 @@ TEST(Chains, MustKeepTheRowsEvenlySpaced) {
   const std::string first = "cudaMallocManaged(&a[0], n * m * 8); for (int i = 1; i < n; i++) ";
   EXPECT_EQ(outcomesWith(first + "a[i] = a[i - 1] + m;"), "pitched");
   EXPECT_EQ(outcomesWith(first + "a[i] = a[0] + i * m;"), "pitched");
-  EXPECT_EQ(outcomesWith(first + "a[i] = a[i - 1] + i;"), "unchanged row-repointed");
-  EXPECT_EQ(outcomesWith(first + "a[i] = a[0] + i * m + 1;"), "unchanged row-repointed");
-  EXPECT_EQ(outcomesWith(first + "a[i] = a[i - 1] + m--;"), "unchanged row-repointed");
+  EXPECT_EQ(outcomesWith(first + "a[i] = a[i - 1] + i;"), "unchanged uneven-rows");
+  EXPECT_EQ(outcomesWith(first + "a[i] = a[0] + i * m + 1;"), "unchanged uneven-rows");
+  EXPECT_EQ(outcomesWith(first + "a[i] = a[i - 1] + m--;"), "unchanged uneven-rows");
 }
 
 TEST(Chains, MustStayInOneBlock) {
   EXPECT_EQ(
       outcomesWith("float *p, *q; cudaMalloc(&p, 1 << 24); cudaMalloc(&q, 1 << 24);"
                    "for (int i = 0; i < 9; i++) { a[i] = p + i * m; a[i + 9] = q + (i + 9) * m; }"),
-      "unchanged row-repointed");
+      "unchanged uneven-rows");
 }
 
 TEST(Rows, MayGoToCodeOutOfSightThatCannotBeTheOneToFreeThem) {
@@ -70,7 +70,7 @@ TEST(Rows, MayGoToCodeOutOfSightThatCannotBeTheOneToFreeThem) {
   EXPECT_EQ(outcomesWith(rows + "MPI_Send(a[1]);", "extern \"C\" int MPI_Send(void *);"),
             "pitched");
   EXPECT_EQ(outcomesWith(rows + "use(a[1]);" + frees, "void use(float *);"), "pitched");
-  EXPECT_EQ(outcomesWith(rows + "use(a[1]);", "void use(float *);"), "unchanged row-escapes");
+  EXPECT_EQ(outcomesWith(rows + "use(a[1]);", "void use(float *);"), "unchanged row-may-be-freed");
 }
 
 TEST(Allocators, StreamOrderedRowsAreKept) {
@@ -105,7 +105,8 @@ TEST(Uses, ThatNeedATableKeepIt) {
 TEST(Uses, OutOfSightKeepEverything) {
   EXPECT_EQ(outcomesWith(rows + "solve(a);", "void solve(float **);"),
             "unchanged defined-elsewhere");
-  EXPECT_EQ(outcomesWith(rows + "take(a[0]);", "void take(float *);"), "unchanged row-escapes");
+  EXPECT_EQ(outcomesWith(rows + "take(a[0]);", "void take(float *);"),
+            "unchanged row-may-be-freed");
   EXPECT_EQ(outcomesWith(rows + "auto f = &use; use(a);", "void use(float **) {}"),
             "unchanged called-indirectly");
 }

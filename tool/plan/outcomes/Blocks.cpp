@@ -216,7 +216,7 @@ MaybeBlocker planBlocks(FamilyPlan &plan, const Families &families, const Contex
   if (!plan.usage().flatCasts.empty())
     return Blocker{Reason::TypeErased, plan.usage().flatCasts.front()->location};
   if (plan.usage().shiftsEntries && plan.space == Space::Host)
-    return Blocker{Reason::RowRepointed, plan.usage().shifts.back()->location};
+    return Blocker{Reason::UnevenShift, plan.usage().shifts.back()->location};
   // One block for the whole array where that works, else one for each plane.
   if (plan.space == Space::Host && plan.reading.rank > 2 && !plan.usage().isPermuted) {
     FamilyPlan whole = plan;

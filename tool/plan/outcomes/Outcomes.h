@@ -7,6 +7,8 @@ namespace flatten::plan {
 
 /// Every table of the family becomes a view.
 MaybeBlocker planViews(FamilyPlan &plan, const Context &context);
+/// All that is known to stand in the way of that, if a use does.
+std::vector<Blocker> blockersOfViews(const FamilyPlan &family, const Context &context);
 /// The tables stay, and the rows move into one allocation.
 MaybeBlocker planBlocks(FamilyPlan &plan, const Families &families, const Context &context);
 

@@ -33,6 +33,8 @@ bool looksRectangular(const Width &width, const Program &program) {
 Reason reasonAgainst(const Node *storedRow) {
   if (storedRow->is(Kind::Null))
     return Reason::NullRows;
+  if (!splitOffset(storedRow).elements.empty())
+    return Reason::UnevenRows;
   return storedRow->is(Kind::Call) ? Reason::NoAllocation : Reason::RowRepointed;
 }
 
@@ -239,7 +241,7 @@ private:
   MaybeBlocker addShift(const Node *statement, const Place &entry, const Sum &elements) {
     const auto step = renumberingOf(statement, entry, elements, plan, context);
     if (!step)
-      return Blocker{Reason::RowRepointed, statement->location};
+      return Blocker{Reason::UnevenShift, statement->location};
     // Whoever holds the table sees its entries move, which a copy of a view would not.
     if (llvm::none_of(fills, [&](const Fill &fill) {
           return fill.at == step->loop && fill.target.key() == step->target.key();
@@ -370,7 +372,7 @@ private:
       // `t[i] = a + i * m; t[i + n] = b + (i + n) * m;` gives each half its own block.
       const Node *moment = view.loop ? view.loop : view.node;
       if (view.address && !adopted.insert({moment, view.target.key()}).second)
-        return blocked(Reason::RowRepointed, operation);
+        return blocked(Reason::UnevenRows, operation);
       if (view.loop && view.address)
         storesByLoop[view.loop] = &operation;
       const auto rows =
@@ -499,6 +501,22 @@ MaybeBlocker dropInlineTables(const InlineTables &tables, FamilyPlan &plan) {
 }
 
 } // namespace
+
+std::vector<Blocker> blockersOfViews(const FamilyPlan &family, const Context &context) {
+  std::vector<Blocker> all = family.usage().blockers;
+  if (all.empty() || family.reading.inlineTables)
+    return all;
+  // What is wrong with the allocations does not follow from any use.
+  FamilyPlan trial = family;
+  const MaybeBlocker next = ViewPlanner(trial, context).run();
+  if (next && llvm::is_contained({Reason::Jagged, Reason::IrregularLoop, Reason::ImpureWidth,
+                                  Reason::BusyErrorCheck, Reason::UnusualAllocation,
+                                  Reason::NontrivialElements, Reason::AllocatedInKernel,
+                                  Reason::LeftEarly, Reason::UnevenRows},
+                                 next->reason))
+    all.push_back(*next);
+  return all;
+}
 
 MaybeBlocker planViews(FamilyPlan &plan, const Context &context) {
   if (plan.usage().noViews)

@@ -102,7 +102,10 @@ public:
     const Type *element = elementOf(reading.family->slots.front()->type);
     usage.needsAlignment |= pointsTo.alignmentAskedOf(usage.rows) > element->alignment;
     if (const Node *release = findUnknownRelease())
-      usage.forbidBoth(Reason::RowEscapes, release->location);
+      usage.forbidBoth(release->isAny(Kind::Call, Kind::Delete) && !depthOf(release)
+                           ? Reason::RowEscapes
+                           : Reason::RowMayBeFreed,
+                       release->location);
   }
 
 private:

@@ -57,6 +57,8 @@ void checkStreamOrder(Reading &reading) {
 void Usage::forbidViews(Reason reason, Range where) {
   if (!noViews)
     noViews = {reason, where};
+  if (llvm::none_of(blockers, [&](const Blocker &known) { return known.reason == reason; }))
+    blockers.push_back({reason, where});
 }
 
 void Usage::forbidBoth(Reason reason, Range where) {

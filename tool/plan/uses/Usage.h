@@ -17,8 +17,9 @@ struct ElementAccess {
 };
 
 struct Usage {
-  MaybeBlocker noViews;  ///< The first use that needs a real table.
-  MaybeBlocker noBlocks; ///< The first that may free or replace a row out of sight.
+  MaybeBlocker noViews;          ///< The first use that needs a real table.
+  MaybeBlocker noBlocks;         ///< The first that may free or replace a row out of sight.
+  std::vector<Blocker> blockers; ///< The first use of each kind that does either.
 
   std::vector<ElementAccess> accesses;
   std::vector<const Node *> casts;     ///< Between table types; a view needs none.
