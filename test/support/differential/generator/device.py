@@ -20,10 +20,16 @@ class Device(ABC):
     fits_helpers = True
     """Whether the pointers can be handed to a helper function."""
 
+    may_have_halo = False
+
     def __init__(self, scope: Scope, name: str) -> None:
         self.scope, self.style, self.shape = scope, scope.style, scope.shape
         self.choices, self.hazards = scope.choices, scope.hazards
         self.name = name
+        # Hazards free and replace rows by themselves, and know nothing of a halo.
+        wanted = self.may_have_halo and not scope.program.hazardous
+        self.halo = self.choices.pick("halo", [0, 1, 4], 0.7) if wanted else 0
+        """How many entries lie before the first of each table and row."""
         self.pointers = self.declare()
         """What the kernels receive, and then whatever else the host keeps."""
 
@@ -129,10 +135,15 @@ class Device(ABC):
             self.scope.program.flattenable = False
             count = f"counted({count})"
         function = "cudaMallocManaged" if self.managed else "cudaMalloc"
-        return self.style.cuda_allocate(function, target, count, entry)
+        if not self.halo:
+            return self.style.cuda_allocate(function, target, count, entry)
+        shift = self.choices.pick("shift", ["{0} += {1};", "{0} = {0} + {1};"])
+        lines = self.style.cuda_allocate(function, target, f"({count} + {self.halo})", entry)
+        return [*lines, shift.format(target, self.halo)]
 
     def free_row(self, _: Indices, row: str) -> Lines:
         return self.hazards.freed(row, self.cuda_free)
 
     def cuda_free(self, block: str) -> Lines:
-        return self.style.checked(f"cudaFree({block})")
+        start = f"{block} - {self.halo}" if self.halo else block
+        return self.style.checked(f"cudaFree({start})")

@@ -8,6 +8,14 @@ from differential.generator.program import Pointer
 from differential.generator.routes import Deed, Subject
 from differential.generator.shape import Indices, Lines, Shape, subscript
 
+LINKS = [
+    "direct",
+    "{rows}[i - 1] + {width}",
+    "&{rows}[0][i * {width}]",
+    "{block} + (i - 1) * {width} + {width}",
+]
+"""How a row after the first is found."""
+
 
 class Flat(Device):
     """One block that the kernels index by hand, so that only the host has rows."""
@@ -75,7 +83,12 @@ class TableOverBlock(Flat):
         def point(rows: str) -> Lines:
             if "table-made" in self.hazards.places:
                 return self._carve(shape, rows, pointers[-1])
-            return self.rows(shape, lambda i, row: [f"{subscript(rows, i)} = {row};"], *pointers)
+            form = self.choices.pick("link", LINKS, 0.4)
+            if form == "direct" or shape.jagged:
+                return self.rows(
+                    shape, lambda i, row: [f"{subscript(rows, i)} = {row};"], *pointers
+                )
+            return self._derive(shape, rows, pointers[-1], form)
 
         lines = super().allocation(shape, per_row, *pointers)
         lines += self.cuda_allocate(table, count, entry)
@@ -90,6 +103,12 @@ class TableOverBlock(Flat):
         staged = [f"{entry}*starts = {self.style.heap_block(count, entry)};", *point("starts")]
         staged += self.style.copy(table, "starts", count, entry, "up")
         return lines + self.style.braced("", staged + self.style.heap_release("starts"))
+
+    def _derive(self, shape: Shape, rows: str, block: str, form: str) -> Lines:
+        count, width = shape.extents
+        value = form.format(rows=rows, block=block, width=width)
+        loop = f"for (int i = 1; i < {count}; i++) {rows}[i] = {value};"
+        return [f"{rows}[0] = {block};", loop]
 
     def _carve(self, shape: Shape, rows: str, block: str) -> Lines:
         """Points the rows at a cursor, which moves on by some route."""

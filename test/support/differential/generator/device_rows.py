@@ -10,6 +10,7 @@ from differential.generator.shape import Indices, Lines, Shape, subscript
 
 class ManagedRows(Device):
     managed = True
+    may_have_halo = True
 
     def allocate(self) -> Lines:
         if not self.choices.chance("rows-allocated-apart", 0.2):
@@ -122,6 +123,8 @@ class ForgottenRows(Device):
 
 class StagedRows(Device):
     """The textbook deep copy of a matrix: the host keeps a table of the device's rows."""
+
+    may_have_halo = True
 
     def declare(self) -> list[Pointer]:
         kinds = ["heap", "vector"] + ["array"] * self.shape.constant
