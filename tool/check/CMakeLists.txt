@@ -3,7 +3,8 @@ find_library(Z3_LIBRARY z3 REQUIRED DOC "The Z3 solver (Debian: libz3-dev)")
 flatten_stage(flatten_check
   Check.cpp Ledger.cpp Scenarios.cpp
   execute/Accesses.cpp execute/Calls.cpp execute/Cuda.cpp execute/CudaArrays.cpp
-  execute/Execute.cpp execute/Expressions.cpp execute/Inputs.cpp execute/Launches.cpp
+  execute/Execute.cpp execute/Expressions.cpp execute/Fiber.cpp execute/Inputs.cpp
+  execute/Launches.cpp execute/Containers.cpp execute/Watch.cpp
   execute/Library.cpp execute/Lifetimes.cpp execute/LoopEffect.cpp execute/Loops.cpp
   execute/Machine.cpp execute/Memory.cpp execute/Operators.cpp execute/Options.cpp
   execute/Places.cpp execute/Replay.cpp execute/Runtime.cpp execute/Statements.cpp

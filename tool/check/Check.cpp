@@ -10,6 +10,8 @@ namespace {
 
 using namespace checker;
 
+constexpr std::size_t mostRelatedInputs = 12;
+
 /// The more specific questions come first, since only the first finding for a mistake is kept.
 void askAboutLaunch(Inquiry &inquiry, const Launch &launch) {
   checkShape(inquiry, launch);
@@ -67,7 +69,7 @@ void leaveUndecided(Inquiry &inquiry, llvm::function_ref<bool(const Finding &)> 
 }
 
 /// Drops those of the findings in question whose launch or transfer is in order for other inputs.
-void confirm(const Program &program, const Run &run, Inquiry &inquiry, const Inputs &inputs,
+void confirm(const Program &program, const Run &run, Inquiry &inquiry, llvm::ArrayRef<Int> inputs,
              llvm::function_ref<bool(const Finding &)> isInQuestion) {
   if (llvm::none_of(inquiry.findings, isInQuestion))
     return;
@@ -92,15 +94,19 @@ void confirm(const Program &program, const Run &run, Inquiry &inquiry, const Inp
 bool roundsGridUp(const Launch &launch) {
   return llvm::any_of(launch.grid, [](const Value &size) {
     return findOrigin(size, [](const Origin &origin) {
-      const auto divides = [](const Origin *step) {
-        return step && (step->isOperator("/") || step->isOperator(">>"));
+      const auto isOneOf = [](const Origin *step, std::initializer_list<llvm::StringRef> ops) {
+        while (step && step->kind == Origin::Kind::Definition)
+          step = step->left.origin;
+        return step && llvm::is_contained(ops, step->node->op);
       };
-      const auto adds = [](const Origin *step) {
-        return step && (step->isOperator("+") || step->isOperator("-"));
+      const auto divides = [&](const Origin *step) { return isOneOf(step, {"/", ">>"}); };
+      const auto adds = [&](const Origin *step) {
+        return isOneOf(step, {"+", "-", "+=", "x++", "++x"});
       };
-      return (divides(&origin) && adds(origin.left.origin)) ||
-             (adds(&origin) && divides(origin.left.origin)) ||
-             (adds(&origin) && divides(origin.right.origin)) ||
+      return (divides(&origin) && origin.left.origin &&
+              origin.left.origin->kind != Origin::Kind::Definition && adds(origin.left.origin)) ||
+             (adds(&origin) && origin.node->op != "-" &&
+              (divides(origin.left.origin) || divides(origin.right.origin))) ||
              (origin.node->is(Kind::Call) &&
               llvm::StringRef(libraryName(origin.node)).contains("ceil"));
     });
@@ -149,6 +155,15 @@ void confirmForOtherInputs(const Program &program, const Run &run, Inquiry &inqu
   } else {
     confirm(program, run, inquiry, risingInputs, always);
   }
+  // `run(width, height, size)`: any of a routine's numbers may have to hold the others.
+  if (run.scenario.entry != program.main && trace.inputs.size() > 2)
+    for (std::size_t large = 0; large < std::min(trace.inputs.size(), mostRelatedInputs); ++large) {
+      std::vector<Int> inputs;
+      for (std::size_t index = 0; index < trace.inputs.size(); ++index)
+        inputs.push_back(index == large ? largeInputs.front()
+                                        : smallInputs[index % smallInputs.size()]);
+      confirm(program, run, inquiry, inputs, always);
+    }
   confirm(program, run, inquiry, risingInputs, restsOnCaller);
   confirm(program, run, inquiry, equalInputs, [&](const Finding &finding) {
     return restsOnCaller(finding) || asksForRoundInputs(program);
@@ -219,10 +234,12 @@ CheckResult check(const Program &program, const CheckOptions &options,
     collect(inquiry);
     if (!options.isThorough || !inquiry.findings.empty())
       continue;
-    if (const std::optional<Run> other = runWithOptionalInputs(program, run)) {
-      Inquiry second(*other->trace);
-      examine(program, *other, second);
+    for (const Run &other : runsWithOptionalInputs(program, run)) {
+      Inquiry second(*other.trace);
+      examine(program, other, second);
       collect(second);
+      if (!second.findings.empty())
+        break;
     }
   }
   removeSuppressed(result.diagnostics);

@@ -10,6 +10,7 @@ namespace flatten::checker {
 namespace {
 
 constexpr unsigned mostArguments = 16;
+constexpr std::size_t mostFlags = 3;
 constexpr unsigned mostTrialsOfInputs = 40;
 
 Run runOf(const Program &program, Scenario scenario) {
@@ -22,7 +23,9 @@ bool isRefused(const Trace &trace) { return !trace.usesDevice() && trace.earlyEx
 /// What a program may demand of a number, nearest first.
 std::vector<Int> alternativesTo(Int input) {
   const auto number = static_cast<std::uint64_t>(input);
-  return {llvm::alignTo(number, 32), llvm::PowerOf2Ceil(number), 256, 32, 8, 2, 1};
+  const Int odd = llvm::isPowerOf2_64(number) ? 0 : 1;
+  return {
+      llvm::alignTo(number, 32), llvm::PowerOf2Ceil(number), 64 - 3 * odd, 256, 32, 8 - odd, 2, 1};
 }
 
 /// Changes all inputs alike, and then one at a time for as long as that gets the program further.
@@ -81,6 +84,24 @@ unsigned namedArgumentCount(const Program &program) {
   return count;
 }
 
+/// `if (!strcmp(argv[i], "-n")) n = atoi(argv[++i]);`
+std::set<std::string> flagsWithNumbers(const Program &program) {
+  std::set<std::string> flags;
+  walk(program, [&](const Node *node) {
+    if (!node->is(Kind::If) || flags.size() == mostFlags)
+      return;
+    const Node *flag = findIn(node->condition(), [](const Node *part) {
+      return part->text && part->text->starts_with('-');
+    });
+    if (flag && findIn(node->thenBranch(), [](const Node *part) {
+          return calls(part,
+                       {"atoi", "atol", "strtol", "strtoul", "std::stoi", "std::stoul", "sscanf"});
+        }))
+      flags.insert(flag->text.value_or(""));
+  });
+  return flags;
+}
+
 } // namespace
 
 std::vector<const Decl *> entriesOf(const Program &program) {
@@ -136,19 +157,29 @@ Run firstRun(const Program &program, Scenario scenario) {
   return passOwnTests(program, std::move(best));
 }
 
-std::optional<Run> runWithOptionalInputs(const Program &program, const Run &first) {
+std::vector<Run> runsWithOptionalInputs(const Program &program, const Run &first) {
+  std::vector<Run> runs;
+  if (first.scenario.words || first.scenario.entry != program.main)
+    return runs;
+  const auto add = [&](Scenario scenario) {
+    Run run = passOwnTests(program, runOf(program, std::move(scenario)));
+    if (run.trace->inputs.size() > first.trace->inputs.size())
+      runs.push_back(std::move(run));
+  };
   Scenario scenario = first.scenario;
-  if (scenario.words || scenario.entry != program.main)
-    return std::nullopt;
   scenario.argumentCount = std::max(scenario.argumentCount, namedArgumentCount(program));
-  scenario.triesOptions =
-      findIn(program, [](const Node *node) { return calls(node, {"getopt", "getopt_long"}); });
-  if (scenario.argumentCount == first.scenario.argumentCount && !scenario.triesOptions)
-    return std::nullopt;
-  Run run = passOwnTests(program, runOf(program, std::move(scenario)));
-  if (run.trace->inputs.size() <= first.trace->inputs.size())
-    return std::nullopt;
-  return run;
+  scenario.triesOptions = findIn(program, [](const Node *node) {
+                            return calls(node, {"getopt", "getopt_long"});
+                          }) != nullptr;
+  if (scenario.argumentCount != first.scenario.argumentCount || scenario.triesOptions)
+    add(scenario);
+  for (const std::string &flag : flagsWithNumbers(program)) {
+    scenario = first.scenario;
+    scenario.argumentCount += 2;
+    scenario.flag = flag;
+    add(scenario);
+  }
+  return runs;
 }
 
 bool asksForRoundInputs(const Program &program) {

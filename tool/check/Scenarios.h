@@ -16,7 +16,7 @@ std::vector<const Decl *> entriesOf(const Program &program);
 /// With as few arguments as the program can do with, and numbers that pass its own tests.
 Run firstRun(const Program &program, Scenario scenario);
 /// With numbers for the arguments that have defaults, if there are any.
-std::optional<Run> runWithOptionalInputs(const Program &program, const Run &first);
+std::vector<Run> runsWithOptionalInputs(const Program &program, const Run &first);
 /// With numbers near these that pass the program's own tests.
 Run runWithInputs(const Program &program, Scenario scenario, llvm::ArrayRef<Int> inputs);
 

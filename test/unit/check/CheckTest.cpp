@@ -130,6 +130,25 @@ TEST(Files, OneThatIsNotAsExpectedLeavesItsSizesUndecided) {
               AllOf(HasSubstr("cannot read 'no such file'"), testing::Not(shows(8))));
 }
 
+TEST(Files, StreamsAndStringsParseAHeader) {
+  const InputFile file("P2\n# note\nsize=12\n3 4 5");
+  EXPECT_THAT(inMain(R"(std::ifstream in(argv[1]); std::string line; in >> line; in.ignore();
+    while (in.peek() == '#') std::getline(in, line);
+    std::getline(in, line);
+    int n = std::stoi(line.substr(line.find('=') + 1));
+    for (int x; in >> x;) n += x;
+    show(n))",
+                     "#include <fstream>\n#include <string>\n", file.options()),
+              shows(24));
+}
+
+TEST(Arguments, AFlagIsTriedWithANumber) {
+  EXPECT_THAT(inMain(R"(int n = 64, *x;
+    for (int i = 1; i < argc; i++) if (!strcmp(argv[i], "-n")) n = atoi(argv[++i]);
+    cudaMalloc(&x, n * 4); fill<<<(n + 63) / 64, 64>>>(x))"),
+              HasSubstr("only 1003 elements"));
+}
+
 TEST(Loops, ShortOnesAreRun) {
   EXPECT_THAT(inMain(R"(int shape[] = {3, 4, 5}, n = 1, *x;
     for (int i = 0; i < 3; i++) n *= shape[i];
@@ -152,6 +171,44 @@ TEST(Libraries, ACallersPitchIsNotTakenToBeTooShort) {
     __global__ void set(char *x, size_t pitch) { ((int *)(x + blockIdx.y * pitch))[blockIdx.x] = blockIdx.y; }
     void run(char *x, int w, int h, size_t pitch) { set<<<dim3(w, h), 1>>>(x, pitch); })"),
             "");
+}
+
+const std::string guarded = "__global__ void set(int *x, int n) {"
+                            "int i = blockIdx.x * 64 + threadIdx.x; if (i < n) x[i] = 1; }\n";
+
+TEST(Libraries, OneNumberMayHaveToHoldTheOthers) {
+  EXPECT_EQ(findingsOf(guarded +
+                       "void run(int w, int h, int size) { int *x;"
+                       "cudaMalloc(&x, size * 4); set<<<(w * h + 63) / 64, 64>>>(x, w * h); }"),
+            "");
+}
+
+TEST(Libraries, AnObjectComesFromItsConstructor) {
+  const auto withMethod = [](const std::string &other) {
+    return findingsOf(guarded +
+                      "struct Grid { int n, *x; Grid(int n) : n(n) { cudaMalloc(&x, n); }"
+                      "void step() { set<<<(n + 63) / 64, 64>>>(x, n); }" +
+                      other + "};");
+  };
+  EXPECT_THAT(withMethod(""), HasSubstr("out-of-bounds"));
+  EXPECT_EQ(withMethod("void grow() { cudaMalloc(&x, n * 4); }"), "");
+}
+
+TEST(Spaces, HostMemoryComesByManyRoutes) {
+  EXPECT_THAT(
+      inMain("auto x = std::make_unique<int[]>(8); fill<<<1, 8>>>(x.get())", "#include <memory>\n"),
+      HasSubstr("which is host memory"));
+  EXPECT_THAT(inMain("fill<<<1, 8>>>(table)", "__device__ int table[8];"),
+              HasSubstr("the address that it has on the host"));
+  EXPECT_THAT(
+      inMain("int *x; cudaMalloc(&x, 32); std::fill(x, x + 8, 0)", "#include <algorithm>\n"),
+      HasSubstr("which is device memory"));
+}
+
+TEST(Spaces, ALoopFreesAllRows) {
+  EXPECT_THAT(inMain("int *rows[99]; for (auto &row : rows) cudaMalloc(&row, 32);"
+                     "for (auto &row : rows) cudaFree(row); fill<<<1, 8>>>(rows[5])"),
+              HasSubstr("use-after-free"));
 }
 
 TEST(Spaces, EachSideKeepsToItsOwn) {
@@ -203,7 +260,22 @@ TEST(Races, TheEndOfAnIterationMeetsTheStartOfTheNext) {
   EXPECT_EQ(inKernel(start + "__syncthreads(); } b[t] = sum"), "");
 }
 
+TEST(Races, TheLastIterationMeetsWhatFollows) {
+  const std::string loop = "for (int k = 0; k < 99; k++) { __syncthreads(); s[t] = a[k]; }";
+  EXPECT_THAT(inKernel(loop + "b[t] = s[255 - t]"), HasSubstr("race"));
+  EXPECT_EQ(inKernel(loop + "__syncthreads(); b[t] = s[255 - t]"), "");
+}
+
+TEST(Races, AFenceExcusesOnlyWhatFollowsIt) {
+  EXPECT_THAT(inKernel("s[t] = a[t]; b[t] = s[255 - t]; __threadfence()"), HasSubstr("race"));
+  EXPECT_EQ(
+      inKernel(
+          "s[t] = a[t]; __threadfence(); while (atomicAdd(a + 999, 0) < 256); b[t] = s[255 - t]"),
+      "");
+}
+
 TEST(Races, SomeAreMeant) {
+  EXPECT_EQ(inKernel("a[t] = min(a[t], a[0] + b[t])"), "");
   EXPECT_EQ(inKernel("s[t] = a[t]; b[t] = s[t / 32 * 32]"), "");
   EXPECT_EQ(inKernel("s[0] = a[0]; if (t > 0) b[t] = s[0]"), "");
   EXPECT_EQ(inKernel("if (b[t] > *a) atomicMax(a, b[t])"), "");
@@ -225,6 +297,21 @@ TEST(Data, ThreadsRunOneByOneOnWhatIsKnown) {
   EXPECT_EQ(scatter("k"), "");
   EXPECT_THAT(scatter("k + 1"), HasSubstr("thread 27 writes x[100]"));
   EXPECT_THAT(scatter("k / 2"), HasSubstr("write-collision"));
+}
+
+TEST(Data, PassesThroughBarriersAndShuffles) {
+  const auto gather = [](const std::string &size) {
+    return inMain("int *to, *x; cudaMallocManaged(&to, 256); cudaMalloc(&x, 4 * " + size +
+                      ");"
+                      "for (int i = 0; i < 64; i++) to[i] = i; run<<<1, 64>>>(to, x)",
+                  R"(__global__ void run(int *to, int *x) {
+                       __shared__ int s[64];
+                       s[threadIdx.x] = to[threadIdx.x];
+                       __syncthreads();
+                       x[__shfl_xor_sync(~0, s[63 - threadIdx.x], 1)] = 1; })");
+  };
+  EXPECT_EQ(gather("64"), "");
+  EXPECT_THAT(gather("63"), HasSubstr("thread 1 writes x[63]"));
 }
 
 TEST(Data, RandIsTheLibrarys) { EXPECT_THAT(inMain("srand(1); show(rand() % 1000)"), shows(383)); }

@@ -43,15 +43,14 @@ Term Machine::guardFor(const Target &target) const {
 
 bool Machine::keepsStoresIn(const Object &object) const {
   // Other threads write there too.
-  return !device || object.space == Space::Private ||
-         (device->keepsStores && object.isGlobalMemory());
+  return !device || object.space == Space::Private || device->keepsStores;
 }
 
 std::optional<Trespass::Kind> Machine::trespassOn(const Target &target, bool isDevice) const {
   const Object &object = *target.object;
   if (object.space == Space::Nowhere)
     return Trespass::Kind::Nowhere;
-  if (object.freedWhen != 0 && (isDevice || object.space != Space::Host) &&
+  if (object.freedWhen != 0 && !object.mayBeShared && (isDevice || object.space != Space::Host) &&
       beyond(object.freedWhen, path) == 1)
     return Trespass::Kind::Freed;
   if (!isDevice && object.space == Space::Device)

@@ -47,6 +47,11 @@ Value Executor::evaluateLambda(const Node *lambda) {
     const Place copy = isAlias ? original : machine.createVariable(original.type, capture);
     if (!isAlias)
       machine.assign(copy, read(original));
+    // The copy's constructor is not run, so the original's destructor must not free for both.
+    if (!isAlias && !destructors.empty() && original.type->kind == Type::Kind::Record &&
+        !original.type->isTrivial)
+      for (const unsigned id : machine.reachableFrom(original.address.term))
+        machine.trace.objects[id].mayBeShared = true;
     closure.captures[capture->decl] = copy.address;
   }
   walk(lambda->decl->body ? lambda->decl->body : lambda, [&](const Node *node) {

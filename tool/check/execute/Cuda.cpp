@@ -184,6 +184,34 @@ std::optional<Value> runGroupCall(const LibraryCall &call) {
   return machine.unknown();
 }
 
+/// `__shfl_sync` and its like, for a single thread.
+std::optional<Value> runShuffle(const LibraryCall &call) {
+  Machine &machine = call.machine;
+  llvm::StringRef name = call.name();
+  if (!machine.device || !machine.device->observer || !name.consume_front("__shfl") ||
+      !name.consume_back("_sync"))
+    return std::nullopt;
+  const Axes &thread = machine.device->run.threadIndex;
+  const std::array<Value, 3> &block = machine.device->launch->block;
+  const Int lane = (thread[0] + block[0].term * (thread[1] + block[1].term * thread[2]))->value %
+                   limits::warpSize;
+  const std::optional<Int> given = call[2].term.constant();
+  const std::optional<Int> width = call[3].term.constant();
+  if (!given || !width || *given < 0 || *width <= 0)
+    return std::nullopt;
+  const Int first = lane / *width * *width;
+  const Int wanted = llvm::StringSwitch<Int>(name)
+                         .Case("_xor", lane ^ *given)
+                         .Case("_up", lane - *given)
+                         .Case("_down", lane + *given)
+                         .Default(first + *given % *width);
+  // A butterfly may reach into an earlier group.
+  const bool isValid = wanted < first + *width && (wanted >= first || name == "_xor");
+  const std::optional<Term> value =
+      machine.device->observer->exchange(call.node, call[1].term, isValid ? wanted : lane);
+  return value ? Value{*value} : machine.unknown();
+}
+
 /// Drawing a number updates the generator's state, which a block shares only for MTGP32.
 std::optional<Value> runRandomCall(const LibraryCall &call) {
   Machine &machine = call.machine;
@@ -235,7 +263,7 @@ Value Environment::readLaunchError(Machine &machine) const {
 std::optional<Value> runCudaCall(const LibraryCall &call) {
   const llvm::StringRef name = call.name();
   for (const auto model :
-       {runAllocation, runRecordMaker, runDeviceIntrinsic, runGroupCall, runRandomCall})
+       {runAllocation, runRecordMaker, runDeviceIntrinsic, runGroupCall, runShuffle, runRandomCall})
     if (std::optional<Value> result = model(call))
       return result;
   if (name == "cudaGetDeviceProperties")

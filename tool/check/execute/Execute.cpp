@@ -1,6 +1,8 @@
 #include "check/execute/Execute.h"
 
+#include "analysis/Expressions.h"
 #include "check/execute/Executor.h"
+#include "check/execute/Vectors.h"
 
 namespace flatten::checker {
 namespace {
@@ -17,6 +19,33 @@ Space spaceOfStatic(const Decl *variable) {
     return Space::Managed;
   const bool inDeviceCode = variable->function && !variable->function->onHost;
   return variable->onDevice || inDeviceCode ? Space::Device : Space::Host;
+}
+
+/// An enumeration is an integer too, but with a name of its own.
+bool isCount(const Type *type) {
+  llvm::StringRef name = type->name;
+  name.consume_front("unsigned ");
+  return name == "int" || name == "long" || name == "long long";
+}
+
+bool isBeforeArrow(const Node *use) {
+  return use->parent->is(Operator::Dereference) && use->parent->isImplicit;
+}
+
+/// The constructor that every object has been made with, if the class leaves no choice.
+const Decl *onlyConstructorOf(const Program &program, const Type *record) {
+  const Decl *only = nullptr;
+  for (const Decl *function :
+       llvm::concat<const Decl *const>(program.functions, program.prototypes)) {
+    if (!function->isConstructor || function->record->name != record->name ||
+        (function->parameters.size() == 1 &&
+         withoutReference(function->parameters[0]->type)->name == record->name))
+      continue;
+    if (only || !function->body)
+      return nullptr;
+    only = function;
+  }
+  return only;
 }
 
 } // namespace
@@ -68,12 +97,20 @@ void Executor::assume(const Place &place, const Decl *name, unsigned depthLeft) 
                                          .where = name->where,
                                          .declaredType = declaredType,
                                          .size = std::move(size)});
-    machine.store(place, {address});
+    machine.store({place.address, &pointerType}, {address});
     return Place{{address}, declaredType};
   };
   const Type *pointee = isPointer(type) ? type->element : nullptr;
-  if (isInteger(type) && type->size >= 4 && !llvm::StringRef(type->name).contains("cuda")) {
+  if (isCount(type)) {
     machine.store(place, {environment.takeInput(machine, nullptr, name)});
+  } else if (type->kind == Type::Kind::Vector && !isAggregate(type->element)) {
+    const Int count = environment.takeInput(machine, nullptr, name);
+    createPointee(Space::Host, nullptr, {count * type->element->size});
+    machine.memory.markUsed(machine.trace.objects.back().id);
+    machine.store(vectorSize(place), {count});
+  } else if (pointee && depthLeft != 0 && pointee->size != 0 && !isReference(type) &&
+             pointee->kind == Type::Kind::Record && llvm::any_of(name->uses, isBeforeArrow)) {
+    assume(createPointee(Space::Unknown, pointee, machine.unknown()), name, depthLeft);
   } else if (isReference(type) && depthLeft != 0 && pointee->size != 0) {
     assume(createPointee(Space::Unknown, pointee, {pointee->size}), name, depthLeft);
   } else if (pointee && pointee->kind != Type::Kind::Function) {
@@ -85,26 +122,52 @@ void Executor::assume(const Place &place, const Decl *name, unsigned depthLeft) 
   }
 }
 
+void Executor::callFromOutside(const Decl *function, const Value &self) {
+  std::vector<Value> arguments;
+  for (const Decl *parameter : function->parameters) {
+    const Place place = machine.createVariable(parameter->type, function->body);
+    assume(place, parameter, deepestAssumedRecord);
+    arguments.push_back(isAggregate(place.type) ? place.address : machine.load(place));
+  }
+  invoke(function->body, {function, {}, self}, arguments);
+}
+
+Value Executor::assumeObject(const Decl *method) {
+  const Place object{{machine.create({.space = Space::Unknown, .size = machine.unknown()})},
+                     method->record};
+  const Decl *constructor = method->record && !method->isConstructor
+                                ? onlyConstructorOf(program, method->record)
+                                : nullptr;
+  if (!constructor)
+    return object.address;
+  callFromOutside(constructor, object.address);
+  // Any other member function may have run since.
+  for (const Decl *field : method->record->fields) {
+    const bool mayChange = llvm::any_of(field->uses, [](const Node *use) {
+      return use->function && !use->function->isConstructor && !use->function->isDestructor &&
+             analysis::accessOf(use) != analysis::Access::Read;
+    });
+    const Place member = object.member(field);
+    if (mayChange || (isPointer(field->type) && machine.load(member).term == 0))
+      machine.forget(member.address.term, storageSizeOf(field->type));
+  }
+  for (const unsigned id : machine.reachableFrom(object.address.term))
+    if (id != object.address.term->value)
+      machine.memory.forget(id);
+  return object.address;
+}
+
 void Executor::runEntry() {
   frames.emplace_back();
   findLaunchingCode();
   findDestructors();
   createStaticVariables();
   const Scenario &scenario = environment.scenario;
-  const Decl *entry = scenario.entry;
-  std::vector<Value> arguments;
-  if (entry == program.main) {
-    arguments = {{scenario.words ? scenario.words->size() + 1 : scenario.argumentCount},
-                 environment.createArguments(machine)};
-  } else {
-    for (const Decl *parameter : entry->parameters) {
-      const Place place = machine.createVariable(parameter->type, entry->body);
-      assume(place, parameter, deepestAssumedRecord);
-      arguments.push_back(isAggregate(place.type) ? place.address : machine.load(place));
-    }
-  }
-  const Value self{machine.create({.space = Space::Unknown, .size = machine.unknown()})};
-  invoke(entry->body, {entry, {}, self}, arguments);
+  if (scenario.entry != program.main)
+    return callFromOutside(scenario.entry, assumeObject(scenario.entry));
+  const Value arguments[] = {{scenario.words ? scenario.words->size() + 1 : scenario.argumentCount},
+                             environment.createArguments(machine)};
+  invoke(program.main->body, {program.main}, arguments);
 }
 
 std::unique_ptr<Trace> execute(const Program &program, const Scenario &scenario) {

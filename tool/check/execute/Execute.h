@@ -15,6 +15,8 @@ struct Scenario {
   std::optional<std::vector<std::string>> words;
   /// Otherwise `argc`. Each argument spells an input, if the program asks it for a number.
   unsigned argumentCount = 1;
+  /// If it is not empty, the last argument but one is this word, such as `-n`.
+  std::string flag;
   /// `getopt` finds each option that takes a value, with such an argument.
   bool triesOptions = false;
   /// The numbers that the program asks for, in turn. They repeat.

@@ -151,6 +151,7 @@ private:
   bool launches(const Node *code) const { return launchingCode.contains(code); }
 
   // Replay.cpp
+  class Scheduler;
   bool isWorthReplaying(const Launch &launch) const;
   /// Says whether memory now holds all of the launch's results.
   bool replay(Launch &launch, llvm::ArrayRef<Value> arguments,
@@ -160,6 +161,8 @@ private:
   void createStaticVariables();
   /// Fills the place with what an unknown caller may pass.
   void assume(const Place &place, const Decl *name, unsigned depthLeft);
+  Value assumeObject(const Decl *method);
+  void callFromOutside(const Decl *function, const Value &self);
 
   Frame &frame() { return frames.back(); }
 

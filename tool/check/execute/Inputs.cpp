@@ -9,23 +9,6 @@ namespace {
 /// Null entries after the last argument: parsing one shows that the program needs more.
 constexpr unsigned missingArguments = 16;
 
-/// The number that an assumed argument spells.
-std::optional<Value> numberOfArgument(const LibraryCall &call, const Term &text) {
-  Machine &machine = call.machine;
-  Environment &environment = call.environment;
-  const std::optional<Target> target = machine.targetOf(text);
-  if (text == 0)
-    machine.stop(Trace::End::NeedsArguments);
-  if (!target)
-    return std::nullopt;
-  const auto argument = environment.arguments.find(target->object);
-  if (argument == environment.arguments.end() || !machine.isConcrete() || target->offset != 0)
-    return std::nullopt;
-  if (!argument->second)
-    argument->second = environment.takeInput(machine, call.node);
-  return Value{*argument->second};
-}
-
 /// `atoi`, `strtol`, `std::stoi` and their like.
 std::optional<Value> parseNumber(const LibraryCall &call) {
   Machine &machine = call.machine;
@@ -37,6 +20,10 @@ std::optional<Value> parseNumber(const LibraryCall &call) {
   if (!text || !base) {
     std::optional<Value> number =
         isInteger(type) ? numberOfArgument(call, characters) : std::nullopt;
+    // `int n = atof(argv[1]);`
+    if (isFloating(type) && isInteger(withCasts(call.node)->converted))
+      if (const std::optional<Value> size = numberOfArgument(call, characters))
+        number = Value{real(static_cast<double>(size->term->value))};
     if (number && givesEnd)
       machine.store(call.pointee(1), call.name().starts_with("std::sto")
                                          ? machine.unknown()
@@ -117,6 +104,22 @@ std::optional<Value> runRandomCall(const LibraryCall &call) {
 
 } // namespace
 
+std::optional<Value> numberOfArgument(const LibraryCall &call, const Term &text) {
+  Machine &machine = call.machine;
+  Environment &environment = call.environment;
+  const std::optional<Target> target = machine.targetOf(text);
+  if (text == 0)
+    machine.stop(Trace::End::NeedsArguments);
+  if (!target)
+    return std::nullopt;
+  const auto argument = environment.arguments.find(target->object);
+  if (argument == environment.arguments.end() || !machine.isConcrete() || target->offset != 0)
+    return std::nullopt;
+  if (!argument->second)
+    argument->second = environment.takeInput(machine, call.node);
+  return Value{*argument->second};
+}
+
 Term Environment::createAssumedArgument(Machine &machine) {
   const Term text =
       machine.create({.declaredType = &pointerType, .size = machine.unknown(), .isText = true});
@@ -132,7 +135,9 @@ Value Environment::createArguments(Machine &machine) {
   for (std::size_t index = 0; index < count; ++index) {
     const Term text = index == 0       ? createText(machine, "program")
                       : scenario.words ? createText(machine, (*scenario.words)[index - 1])
-                                       : createAssumedArgument(machine);
+                      : index + 2 == count && !scenario.flag.empty()
+                          ? createText(machine, scenario.flag)
+                          : createAssumedArgument(machine);
     machine.store(table.at(index * pointerType.size, &pointerType), {text});
   }
   // Before any trial, which would undo their first values.

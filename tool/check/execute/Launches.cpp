@@ -208,6 +208,15 @@ void Executor::executeLaunch(const Node *statement) {
   launch.block = loadShape(machine, placeOf((*statement)[first + 1]));
   launch.sharedBytes = evaluate((*statement)[first + 2]);
   std::vector<Value> arguments = evaluateArguments(statement, launch.kernel);
+  // `__device__ float table[64];` stands for the host's shadow of it here.
+  for (auto [argument, node] : llvm::zip(arguments, argumentsOf(statement))) {
+    const Node *named = withoutCasts(node);
+    const bool isAddress = named->is(Operator::AddressOf) || named->type->kind == Type::Kind::Array;
+    named = named->is(Operator::AddressOf) ? named->operand() : named;
+    if (isAddress && isPointer(node->converted) && named->is(Kind::Ref) &&
+        named->decl->kind == Decl::Kind::Global && !named->decl->onHost && !isInDoubt(named->decl))
+      argument = machine.createVariable(named->decl->type, named, named->decl).address;
+  }
   // The host destroys its copy of a record that is passed by value.
   if (launch.kernel)
     for (auto [argument, parameter] : llvm::zip(arguments, launch.kernel->parameters))
@@ -265,6 +274,8 @@ void Executor::startLaunch(Launch launch, std::vector<Value> arguments) {
   for (const unsigned id : reachable)
     if (const Term contents = machine.memory.fingerprintOf(id); contents != fingerprint({}))
       (machine.trace.objects[id].declaredType ? numbers : everything).push_back(contents);
+  for (const unsigned id : reachable)
+    everything.push_back(machine.trace.objects[id].freedWhen);
   launch.numbers = fingerprint(numbers);
   everything.push_back(launch.numbers);
 

@@ -165,9 +165,16 @@ Value LibraryCall::returning(const Value &value) const {
   return temporary.address;
 }
 
+Value LibraryCall::inRecord(const Value &number) const {
+  const Place record = machine.createVariable(function->type, node);
+  machine.store({record.address, &sizeType}, number);
+  return record.address;
+}
+
 std::optional<Value> runLibraryCall(const LibraryCall &call) {
-  for (const auto model : {runMemoryCall, runCudaCall, runTransferCall, runInputCall, runVectorCall,
-                           runTextCall, runStreamCall, runOptionCall, runRuntimeCall})
+  for (const auto model :
+       {runContainerCall, runMemoryCall, runCudaCall, runTransferCall, runInputCall, runVectorCall,
+        runTextCall, runStreamCall, runOptionCall, runRuntimeCall})
     if (std::optional<Value> result = model(call))
       return result;
   llvm::StringRef name = call.name();

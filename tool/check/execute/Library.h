@@ -57,6 +57,8 @@ struct LibraryCall {
   Place object() const { return {self, function->record}; }
   /// Puts a value where a function that returns a reference can refer to it.
   Value returning(const Value &value) const;
+  /// The function's result, as a record that starts with this number.
+  Value inRecord(const Value &number) const;
 };
 
 /// Each is empty if it has no model of the function.
@@ -65,6 +67,7 @@ std::optional<Value> runCudaCall(const LibraryCall &call);
 std::optional<Value> runTransferCall(const LibraryCall &call);
 std::optional<Value> runInputCall(const LibraryCall &call);
 std::optional<Value> runVectorCall(const LibraryCall &call);
+std::optional<Value> runContainerCall(const LibraryCall &call);
 std::optional<Value> runTextCall(const LibraryCall &call);
 std::optional<Value> runStreamCall(const LibraryCall &call);
 std::optional<Value> runOptionCall(const LibraryCall &call);

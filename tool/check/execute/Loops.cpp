@@ -118,7 +118,6 @@ LoopEffect Executor::rehearse(const Loop &loop) {
   machine.losses = {outer.reads + effect.losses.reads,
                     outer.integerElements + effect.losses.integerElements,
                     outer.pointerElements + effect.losses.pointerElements,
-                    outer.releases + effect.losses.releases,
                     std::min(outer.skippedSteps + iterations * effect.losses.skippedSteps,
                              LoopEffect::mostIterations)};
   return effect;
@@ -169,7 +168,7 @@ bool Executor::isWorthRunning(const Loop &loop, const LoopEffect &effect) {
   if (*count * losses.skippedSteps > machine.allowance)
     return false;
   if (*count <= shortTable)
-    return losesVariable || losesData || losses.releases != 0 || losses.reads != 0;
+    return losesVariable || losesData || losses.reads != 0;
   return losses.pointerElements == 0 && machine.counters.empty() &&
          (losesData || (losesVariable && *count <= shortLoop));
 }
@@ -255,13 +254,16 @@ void Executor::summarize(const Loop &loop, const LoopEffect &effect) {
     machine.path = machine.path && loop.test();
     iterate(loop);
     if (machine.device && machine.device->blockPhase != firstPhase) {
-      machine.device->run.barrierLoops.push_back({counter, firstPhase, machine.device->blockPhase});
+      machine.device->run.barrierLoops.push_back(
+          {counter, firstPhase, machine.device->blockPhase,
+           effect.endsOnlyByCounting() ? effect.tripCount : std::nullopt});
       ++machine.device->blockPhase;
     }
     for (auto [changing, value] : llvm::zip(effect.variables, lastValues))
       value =
           simplifyWhere(machine.path, changing.read(memory, machine.path).value_or(Value()).term);
     machine.counters.pop_back();
+    machine.releaseRows();
     memory.generalize(start, counter);
   }
 

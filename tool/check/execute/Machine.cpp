@@ -53,6 +53,9 @@ void Machine::refund(unsigned fuelBefore) {
 
 void Machine::synchronize(bool holdsBlock) {
   ++device->phase;
+  device->run.hasBarrier = true;
+  if (device->observer && isAlive())
+    device->observer->waitAtBarrier(holdsBlock);
   if (!holdsBlock)
     return;
   ++device->blockPhase;
@@ -136,15 +139,28 @@ Term Machine::allocate(Space space, const Value &size, const Node *site, std::st
 }
 
 void Machine::release(const Term &pointer, const Node *site) {
-  ++losses.releases;
-  const std::optional<Target> target = targetOf(pointer);
-  if (device || !isConcrete() || !target || target->offset != 0 || target->object->declaredType)
+  const Term address = simplifyWhere(path, pointer);
+  if (device || !records() || !address.is(Op::Address) || address[0] != 0)
     return;
-  Object &object = trace.objects[target->object->id];
-  if (!object.counters.empty())
+  Object &object = objectAt(address);
+  if (object.declaredType || object.counters.size() != counters.size() || counters.size() > 1)
     return;
-  object.freedWhen = object.freedWhen || path;
+  if (counters.empty()) {
+    object.freedWhen = object.freedWhen || path;
+  } else {
+    // `for (i = 0; i < n; i++) cudaFree(rows[i]);`
+    const Term &counter = counters.front().variable;
+    if (address[1] != counter || object.counters.front() == counter ||
+        !counter->range.contains(object.counters.front()->range) || dependsOn(path, counter))
+      return;
+    releasedRows.emplace_back(&object, path);
+  }
   object.freedBy = site;
+}
+
+void Machine::releaseRows() {
+  for (const auto &[object, when] : std::exchange(releasedRows, {}))
+    object->freedWhen = object->freedWhen || when;
 }
 
 Term Machine::nowhere(const Node *node, Range source, std::string name) {
@@ -179,6 +195,8 @@ void Machine::escape(const Term &pointer, bool mayWritePointee) {
   const std::vector<unsigned> pointees = objectsIn(pointer);
   for (const unsigned id : reachableFrom(pointer)) {
     spend(1);
+    // `owners.emplace_back(owner)`, through a reference to const
+    trace.objects[id].mayBeShared |= !mayWritePointee && !llvm::is_contained(pointees, id);
     if (!trace.objects[id].isText && (mayWritePointee || !llvm::is_contained(pointees, id))) {
       trace.objects[id].hasEscaped = true;
       memory.forget(id);

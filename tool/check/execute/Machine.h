@@ -25,11 +25,15 @@ struct Place {
   Place member(std::string_view name) const;
 };
 
-/// Takes the accesses of a launch that runs thread by thread.
+/// Attends a launch that runs thread by thread.
 class Observer {
 public:
   virtual ~Observer() = default;
   virtual void see(Access access) = 0;
+  virtual void waitAtBarrier(bool holdsBlock) = 0;
+  /// A shuffle: gives what that lane of the warp brings to the same call, if it is known.
+  virtual std::optional<Term> exchange(const Node *call, const Term &own, Int lane) = 0;
+  virtual bool isShortOfStack() const = 0;
 };
 
 /// What the machine knows while it is in a kernel.
@@ -45,7 +49,7 @@ struct DeviceState {
   bool hasPolled = false;
   /// Set if this is one thread, with constant indices.
   Observer *observer = nullptr;
-  /// The threads run one after the other, so that what they store is known.
+  /// The threads run in an order that the device may take, so that what they store is known.
   bool keepsStores = false;
   /// The path on which the thread has started, and whether it has surely passed all its barriers.
   Term entry = 1;
@@ -74,7 +78,6 @@ public:
     unsigned reads = 0; ///< Of what would be known in each single iteration.
     unsigned integerElements = 0;
     unsigned pointerElements = 0;
-    unsigned releases = 0;
     Int skippedSteps = 0;
   } losses;
   std::optional<DeviceState> device;
@@ -87,7 +90,10 @@ public:
 
   bool isAlive() const { return fuel != 0 && path != 0; }
   bool records() const { return isAlive() && rehearsals == 0; }
-  void spend(std::size_t steps) { fuel -= std::min<std::size_t>(fuel, steps); }
+  void spend(std::size_t steps) {
+    const bool isTooDeep = device && device->observer && device->observer->isShortOfStack();
+    fuel -= isTooDeep ? fuel : std::min<std::size_t>(fuel, steps);
+  }
   /// Pays from the allowance for what was spent since there was so much fuel.
   void refund(unsigned fuelBefore);
   /// This is one moment of the run, and not one that stands for many iterations.
@@ -110,6 +116,8 @@ public:
   Place createVariable(const Type *type, const Node *node, const Decl *decl = nullptr);
   Term allocate(Space space, const Value &size, const Node *site, std::string name = {});
   void release(const Term &pointer, const Node *site);
+  /// After a summarized loop, for the objects of which it has released every instance.
+  void releaseRows();
   /// The address of an object that no code may touch.
   Term nowhere(const Node *node, Range source, std::string name);
   Object &objectAt(const Term &address) { return trace.objects[address->value]; }
@@ -156,6 +164,7 @@ private:
   Term guardFor(const Target &target) const;
 
   bool hasStoredPointerBlindly = false;
+  std::vector<std::pair<Object *, Term>> releasedRows;
 };
 
 } // namespace flatten::checker

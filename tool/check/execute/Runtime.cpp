@@ -280,11 +280,8 @@ std::optional<Value> runRuntimeCall(const LibraryCall &call) {
   // An option may make it managed.
   if (name == "host_alloc")
     return allocate(call, Space::Unknown);
-  if (name == "bytes" || name == "rows_from") {
-    const Place record = call.machine.createVariable(call.function->type, call.node);
-    call.machine.store({record.address, &sizeType}, call[call.arguments.size() - 1]);
-    return record.address;
-  }
+  if (name == "bytes" || name == "rows_from")
+    return call.inRecord(call[call.arguments.size() - 1]);
   if (name == "copy" || name == "copy_async" || name == "fill") {
     transferRows(call, name == "fill" ? 1 : 2);
     return Value{0};

@@ -4,10 +4,12 @@
 #include "check/execute/Text.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringSwitch.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
 
 #include <cstdio>
+#include <ios>
 
 namespace flatten::checker {
 namespace {
@@ -70,7 +72,9 @@ public:
   llvm::StringRef rest;
 
   std::size_t offset() const { return all.size() - rest.size(); }
-  Value hasEnded() const { return call.machine.load(position.at(8, &sizeType)); }
+  /// 0, or 1 at the end, with this bit if a read has failed there.
+  static constexpr Int failed = 2;
+  Value state() const { return call.machine.load(position.at(8, &sizeType)); }
   Value finish(const Term &result, bool reachesEnd = false) const {
     call.machine.store(position, {offset()});
     call.machine.store(position.at(8, &sizeType), {reachesEnd});
@@ -78,8 +82,11 @@ public:
   }
   /// The end of a file may well end a loop. Anything else is not what the program expects.
   std::optional<Value> fail(const Term &result) const {
-    if (rest.trim().empty() && call.machine.loopDepth != 0 && !all.empty())
-      return finish(result, true);
+    if (rest.trim().empty() && call.machine.loopDepth != 0 && (!all.empty() || name.empty())) {
+      finish(result);
+      call.machine.store(position.at(8, &sizeType), {failed | 1});
+      return Value{result};
+    }
     if (!name.empty())
       complain(call, "'" + name + "' does not hold what is read here, at byte " +
                          std::to_string(offset()));
@@ -197,13 +204,13 @@ std::optional<Int> readBytes(Machine &machine, Reader &reader, const Term &to, c
 std::optional<Value> runFileCall(const LibraryCall &call) {
   Machine &machine = call.machine;
   const llvm::StringRef name = call.name();
-  const std::size_t file = name == "fread" ? 3 : name == "fgets" ? 2 : 0;
+  const std::size_t file = name == "fread" ? 3 : name == "fgets" ? 2 : name == "ungetc" ? 1 : 0;
   const Term stream = file < call.arguments.size() ? call.arguments[file].term : Term(0);
   std::optional<Reader> reader = Reader::at(call, stream);
   if (name == "fclose" || name == "ferror")
     return reader ? std::optional(Value{0}) : std::nullopt;
   if (reader && (name == "feof" || name == "ftell"))
-    return name == "feof" ? reader->hasEnded() : Value{reader->offset()};
+    return name == "feof" ? Value{isNonZero(reader->state().term)} : Value{reader->offset()};
 
   std::optional<Value> result;
   if (!reader) {
@@ -226,6 +233,10 @@ std::optional<Value> runFileCall(const LibraryCall &call) {
   } else if (name == "fgetc" || name == "getc") {
     const llvm::StringRef letter = consume(reader->rest, 1);
     result = reader->finish(letter.empty() ? EOF : letter.bytes_begin()[0], letter.empty());
+  } else if (name == "ungetc" && reader->offset() != 0 &&
+             call[0].term == reader->all.bytes_begin()[reader->offset() - 1]) {
+    reader->rest = reader->all.substr(reader->offset() - 1);
+    result = reader->finish(call[0].term);
   } else if (name == "fseek" || name == "rewind") {
     result =
         name == "fseek" ? seek(*reader, call[1].term, call[2].term) : seek(*reader, 0, SEEK_SET);
@@ -239,17 +250,9 @@ std::optional<Value> runFileCall(const LibraryCall &call) {
   return result;
 }
 
-/// `in >> x` and `std::getline(in, line)`. Says whether there was something to read.
+/// `in >> x`. Says whether there was something to read.
 bool extract(const LibraryCall &call, Reader &reader, std::size_t index) {
   const Place place = call.pointee(index);
-  if (call.function->name == "getline") {
-    const bool hasLine = !reader.rest.empty();
-    const Int end = call.arguments.size() > 2 ? call[2].term->value : '\n';
-    const auto [line, rest] = reader.rest.split(static_cast<char>(end));
-    storeText(call.machine, place, line.str());
-    reader.rest = rest;
-    return hasLine;
-  }
   if (isString(place.type) || withoutExtents(place.type)->size == 1) {
     reader.rest = reader.rest.ltrim();
     const bool isLetter =
@@ -267,7 +270,55 @@ bool extract(const LibraryCall &call, Reader &reader, std::size_t index) {
   return number.has_value();
 }
 
-/// For a C++ stream, "ended" means that a read has failed.
+/// `std::getline(in, line)` and `in.getline(buffer, size)`
+std::optional<Value> readLine(const LibraryCall &call, Reader &reader, const Term &stream) {
+  const bool isMember = call.function->record != nullptr;
+  const std::optional<Int> end = call.arguments.size() > 2 ? call[2].term.constant() : '\n';
+  if (!end)
+    return std::nullopt;
+  const bool hasLine = !reader.rest.empty();
+  const bool isLast = !reader.rest.contains(static_cast<char>(*end));
+  const auto [line, rest] = reader.rest.split(static_cast<char>(*end));
+  if (isMember && call[1].term.constant() <= Int(line.size()))
+    return std::nullopt;
+  storeText(call.machine, call.pointee(isMember ? 0 : 1), line.str());
+  reader.rest = rest;
+  return hasLine ? reader.finish(stream, isLast) : reader.fail(stream);
+}
+
+std::optional<Value> openStream(const LibraryCall &call, const Place &handle) {
+  Machine &machine = call.machine;
+  if (call.name().starts_with("std::basic_ifstream::")) {
+    const Value stream = call[1].term.constant() ? openFile(call) : machine.unknown();
+    machine.store(handle, stream);
+    if (auto reader = Reader::at(call, stream.term);
+        reader && (call[1].term->value & std::ios::ate) != 0)
+      seek(*reader, 0, SEEK_END);
+    return Value{};
+  }
+  if (!call.name().contains("stringstream::") || !isString(call.argumentNode(0)->converted))
+    return std::nullopt;
+  // One that is made from an assumed argument holds that argument's address.
+  const std::optional<std::string> text = textOf(call, 0);
+  machine.store(handle, text ? createStream(call, "", *text) : Value{charactersOf(call, 0)});
+  return Value{};
+}
+
+std::optional<Value> askIstream(const LibraryCall &call, const Reader &reader, Int state) {
+  const std::string &name = call.function->name;
+  const bool hasFailed = (state & Reader::failed) != 0;
+  return llvm::StringSwitch<std::optional<Value>>(name)
+      .Cases({"is_open", "close"}, Value{1})
+      .Case("operator bool", Value{!hasFailed})
+      .Cases({"operator!", "fail"}, Value{hasFailed})
+      .Case("bad", Value{0})
+      .Case("good", Value{state == 0})
+      .Case("eof", Value{state != 0})
+      // A position is a record that starts with its offset.
+      .Case("tellg", hasFailed ? std::nullopt : std::optional(Value{reader.offset()}))
+      .Default(std::nullopt);
+}
+
 std::optional<Value> runIstreamCall(const LibraryCall &call) {
   Machine &machine = call.machine;
   const std::string &name = call.function->name;
@@ -275,42 +326,52 @@ std::optional<Value> runIstreamCall(const LibraryCall &call) {
   if (!isMember && call.arguments.size() < 2)
     return std::nullopt;
   const Place handle{isMember ? call.self : call.arguments[0], &pointerType};
-  const bool opens = (call.function->isConstructor || name == "open") && !call.arguments.empty();
-  if (opens && call.name().starts_with("std::basic_ifstream::")) {
-    machine.store(handle, openFile(call));
-    return Value{};
-  }
-  if (opens && call.name().contains("stringstream::") &&
-      isString(call.argumentNode(0)->converted)) {
-    const std::optional<std::string> text = textOf(call, 0);
-    machine.store(handle, text ? createStream(call, "", *text) : machine.unknown());
-    return Value{};
-  }
-  std::optional<Reader> reader = Reader::at(call, machine.load(handle).term);
-  const std::optional<Int> hasFailed = reader ? reader->hasEnded().term.constant() : std::nullopt;
-  if (!reader || !hasFailed)
+  const Term &self = handle.address.term;
+  if ((call.function->isConstructor || name == "open") && !call.arguments.empty())
+    return openStream(call, handle);
+  const Term stream = machine.load(handle).term;
+  const std::size_t operand = isMember ? 0 : 1;
+  if (name == "operator>>" && stream != 0 && isInteger(call.pointee(operand).type))
+    if (const std::optional<Value> number = numberOfArgument(call, stream)) {
+      machine.store(call.pointee(operand), *number);
+      return handle.address;
+    }
+  std::optional<Reader> reader = Reader::at(call, stream);
+  const std::optional<Int> state = reader ? reader->state().term.constant() : std::nullopt;
+  if (!reader || !state)
     return std::nullopt;
-  if (name == "is_open" || name == "close")
-    return Value{1};
-  if (name == "operator bool" || name == "operator!" || name == "fail")
-    return Value{(*hasFailed == 0) == (name == "operator bool")};
-  // Whether the last read has met the end is not kept.
-  if ((name == "good" || name == "eof") && (*hasFailed != 0 || !reader->rest.empty()))
-    return Value{(*hasFailed == 0) == (name == "good")};
-  if (*hasFailed != 0)
-    return std::nullopt;
-  bool hasRead = false;
-  if (name == "read") {
-    const std::optional<Int> items = readBytes(machine, *reader, call[0].term, 1, call[1].term);
-    if (!items)
+  if (std::optional<Value> answer = askIstream(call, *reader, *state))
+    return name == "tellg" ? call.inRecord(*answer) : answer;
+  if ((*state & Reader::failed) != 0)
+    return name == "operator>>" || name == "getline" ? std::optional(handle.address) : std::nullopt;
+
+  if (name == "getline")
+    return readLine(call, *reader, self);
+  if (name == "operator>>")
+    return extract(call, *reader, operand) ? reader->finish(self, reader->rest.empty())
+                                           : reader->fail(self);
+  if (name == "read")
+    if (const auto items = readBytes(machine, *reader, call[0].term, 1, call[1].term))
+      return call[1].term == *items ? reader->finish(self) : reader->fail(self);
+  if ((name == "peek" || name == "get") && call.arguments.empty() && !reader->rest.empty())
+    return reader->finish(
+        (name == "get" ? consume(reader->rest, 1) : reader->rest).bytes_begin()[0]);
+  if (name == "ignore") {
+    const std::optional<Int> most = call.arguments.empty() ? 1 : call[0].term.constant();
+    const std::optional<Int> end = call.arguments.size() < 2 ? EOF : call[1].term.constant();
+    if (!most || !end)
       return std::nullopt;
-    hasRead = call[1].term == *items;
-  } else if (name == "operator>>" || (name == "getline" && !isMember)) {
-    hasRead = extract(call, *reader, isMember ? 0 : 1);
-  } else {
-    return std::nullopt;
+    const std::size_t found =
+        *end == EOF ? llvm::StringRef::npos : reader->rest.find(static_cast<char>(*end));
+    consume(reader->rest, std::min<Int>(*most, Int(found) + 1));
+    return reader->finish(self);
   }
-  return hasRead ? reader->finish(handle.address.term) : reader->fail(handle.address.term);
+  if (name == "seekg" &&
+      seek(*reader,
+           call.arguments.size() == 1 ? machine.load({call[0], &sizeType}).term : call[0].term,
+           call.arguments.size() == 1 ? Term(SEEK_SET) : call[1].term))
+    return handle.address;
+  return std::nullopt;
 }
 
 } // namespace
@@ -331,6 +392,13 @@ std::optional<Value> runStreamCall(const LibraryCall &call) {
     llvm::StringRef rest = *text;
     return llvm::StringRef(*text).trim().empty() ? Value{EOF} : Value{scan(call, rest, *format)};
   }
+  if (name == "std::fpos::fpos" && call.arguments.size() == 1 &&
+      isInteger(call.argumentNode(0)->converted)) {
+    call.machine.store({call.self, &sizeType}, call[0]);
+    return Value{};
+  }
+  if (name.starts_with("std::fpos::operator "))
+    return call.machine.load({call.self, &sizeType});
   if (!name.starts_with("std::"))
     return runFileCall(call);
   return call.has(Role::Output) ? runIstreamCall(call) : std::nullopt;

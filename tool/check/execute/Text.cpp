@@ -1,5 +1,6 @@
 #include "check/execute/Text.h"
 
+#include "analysis/Expressions.h"
 #include "check/execute/Operators.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -99,6 +100,28 @@ bool isText(const Type *type) {
          (type && type->element && type->element->size == 1 && type->kind != Type::Kind::Vector);
 }
 
+/// `find`, `rfind`, `substr` and reading one character.
+std::optional<Value> searchOrCut(const LibraryCall &call, const std::string &text) {
+  const std::string &name = call.function->name;
+  const std::optional<Int> first = call[0].term.constant();
+  const std::optional<Int> second = call[1].term.constant();
+  if ((name == "operator[]" || name == "at") && first && *first <= Int(text.size()) &&
+      analysis::accessOf(call.node) == analysis::Access::Read)
+    return call.returning({text.c_str()[*first]});
+  if (call.arguments.size() != 2 || !second)
+    return std::nullopt;
+  if (name == "substr" && first && *first <= Int(text.size())) {
+    const Place result = call.machine.createVariable(call.function->type, call.node);
+    storeText(call.machine, result, text.substr(*first, *second));
+    return result.address;
+  }
+  const std::optional<std::string> wanted =
+      first ? std::string(1, static_cast<char>(*first)) : textOf(call, 0);
+  if (!wanted || (name != "find" && name != "rfind"))
+    return std::nullopt;
+  return Value{name == "find" ? text.find(*wanted, *second) : text.rfind(*wanted, *second)};
+}
+
 std::optional<Value> runStringMethod(const LibraryCall &call) {
   Machine &machine = call.machine;
   const std::string &name = call.function->name;
@@ -129,6 +152,8 @@ std::optional<Value> runStringMethod(const LibraryCall &call) {
     return std::nullopt;
   if (name == "size" || name == "length" || name == "empty")
     return name == "empty" ? Value{text->empty()} : Value{text->size()};
+  if (std::optional<Value> result = searchOrCut(call, *text))
+    return result;
   if (other && name == "compare")
     return compare(*text, *other, false);
   if (!other || (name != "operator+=" && name != "append"))

@@ -16,6 +16,8 @@ std::optional<std::string> textOf(const LibraryCall &call, std::size_t index);
 /// Into a `std::string`, or into characters.
 void storeText(Machine &machine, const Place &place, const std::string &text);
 
+/// The number that an assumed argument spells.
+std::optional<Value> numberOfArgument(const LibraryCall &call, const Term &text);
 /// Reads the number that the text starts with, as `strtol` or `strtod` would for the type.
 std::optional<Term> consumeNumber(llvm::StringRef &text, const Type *type, int base = 10);
 

@@ -66,6 +66,8 @@ struct Object {
   bool mayBeOnDevice = false;
   /// The elements in a row, if the runtime has allocated it for a view.
   std::optional<Int> viewWidth;
+  /// It has owners whose constructors were not followed, so it is never taken to be freed.
+  bool mayBeShared = false;
   Term freedWhen;
   const Node *freedBy = nullptr;
 
@@ -135,6 +137,7 @@ struct BarrierLoop {
   Term counter;
   unsigned firstPhase = 0;
   unsigned lastPhase = 0;
+  std::optional<Term> iterations; ///< If it ends only by counting.
 };
 
 /// A kernel, executed once for all threads, or for one.
@@ -144,6 +147,7 @@ struct KernelRun {
   std::vector<Access> accesses;
   /// It has locks or fences, which may order any two threads.
   bool ordersThreads = false;
+  bool hasBarrier = false;
   std::vector<BarrierLoop> barrierLoops;
   /// The accesses through pointers that are not known.
   std::set<const Node *> blindAccesses;

@@ -1,6 +1,6 @@
 #include "check/execute/Vectors.h"
 
-#include "check/execute/Library.h"
+#include "check/execute/Text.h"
 #include "facts/Tree.h"
 
 namespace flatten::checker {
@@ -35,8 +35,30 @@ void fillWithCopies(Machine &machine, const Place &first, const Term &count,
   const Value size = machine.load(vectorSize(original));
   const Term index = variable("element", 0, {0, count->value - 1});
   const Memory::Moment start = machine.memory.now();
-  machine.store(vectorSize(first.at(index * first.type->size, first.type)), size);
+  const Place row = first.at(index * first.type->size, first.type);
+  machine.store(vectorSize(row), size);
+  machine.counters.push_back({index});
+  machine.store(vectorData(row), {machine.allocate(Space::Host, machine.unknown(), original.node)});
+  machine.counters.pop_back();
   machine.memory.generalize(start, index);
+}
+
+/// `std::vector<std::string> words(argv + 1, argv + argc);`
+bool constructWords(const LibraryCall &call) {
+  constexpr Int mostWords = 256;
+  Machine &machine = call.machine;
+  const std::optional<Target> begin = machine.targetOf(call[0].term);
+  const std::optional<Target> end = machine.targetOf(call[1].term);
+  if (!begin || !end)
+    return false;
+  const Term count = quotient(end->position - begin->position, pointerType.size);
+  if (!count.constant() || count->value > mostWords)
+    return false;
+  const Place first = reallocate(call, {count});
+  for (Int index = 0; index < count->value; ++index)
+    machine.store(first.at(index * first.type->size, &pointerType),
+                  machine.load(Place{call[0]}.at(index * pointerType.size, &pointerType)));
+  return true;
 }
 
 bool construct(const LibraryCall &call) {
@@ -54,6 +76,9 @@ bool construct(const LibraryCall &call) {
   } else if (given->kind == Type::Kind::Array && given->count &&
              call.argumentNode(0)->is(Kind::InitList)) {
     machine.copy(reallocate(call, {*given->count}).address.term, call[0].term, given->size);
+  } else if (call.arguments.size() > 1 && isPointer(given) && isPointer(given->element) &&
+             isString(call.object().type->element)) {
+    return constructWords(call);
   } else if (given->kind == Type::Kind::Vector) {
     const Place original = call.pointee(0);
     const Term from = machine.load(vectorData(original)).term;
@@ -114,16 +139,17 @@ std::optional<Value> runVectorCall(const LibraryCall &call) {
   if (name == "resize")
     return reallocate(call, call[0]).address;
   if (name == "begin" || name == "end") {
-    // What is done through iterators is out of sight, but leaves the size alone.
-    machine.escape(first.address.term, !call.function->isConstMethod);
-    return machine.unknown();
+    const Place iterator = machine.createVariable(call.function->type, call.node);
+    machine.store({iterator.address, &pointerType},
+                  element(name == "end" ? count.term : 0).address);
+    return iterator.address;
   }
   if (name != "push_back" && name != "reserve")
     return std::nullopt;
   allowGrowth(machine, vector);
   if (name == "push_back") {
     // The element's own constructor may take over what the argument points to, or copy it.
-    if (first.type->kind == Type::Kind::Record && !first.type->isTrivial &&
+    if (first.type->kind == Type::Kind::Record && !first.type->isTrivial && !isString(first.type) &&
         machine.reachableFrom(call[0].term).size() > 1)
       machine.escape(call[0].term);
     machine.assign(element(count.term), call[0]);

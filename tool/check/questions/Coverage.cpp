@@ -119,7 +119,11 @@ bool findUnreached(Inquiry &inquiry, const Launch &launch, const KernelRun &wide
       othersAreLaunched = othersAreLaunched && below(indices[other], sizes[other].term);
   const Term when = access.when && othersAreLaunched;
   const Term isLaunched = below(indices[axis], sizes[axis].term);
-  const Term inBounds = isInBounds(access.target, access.bytes());
+  // A caller's memory is as large as the guards take it to be.
+  const bool isCallers =
+      access.target.object->space == Space::Unknown && !access.target.size->isExact;
+  const Term inBounds =
+      isCallers ? atMost(0, access.target.offset) : isInBounds(access.target, access.bytes());
   const Term along = wider.blockIndex[axis] * launch.block[axis].term + wider.threadIndex[axis];
   const Term launched = launch.grid[axis].term * launch.block[axis].term;
   // In the usual index, a further thread only stands for one of the next block.

@@ -25,6 +25,21 @@ bool storesLiteral(const Access &write) {
   return store->is(Operator::Store) && (store->rhs()->constant || store->rhs()->floating);
 }
 
+/// It stores the least or the greatest of the old value and another.
+bool keepsExtreme(const Access &write) {
+  const Node *store = write.node->parent;
+  if (!store->is(Operator::Store) || !write.node->range)
+    return false;
+  const Node *value = withoutCasts(store->rhs());
+  const llvm::StringRef callee =
+      value->is(Kind::Call) && value->decl ? value->decl->name.c_str() : "";
+  const bool chooses = value->is(Kind::Conditional) || callee.contains_insensitive("min") ||
+                       callee.contains_insensitive("max");
+  return chooses && llvm::any_of(value->children, [&](const Node *operand) {
+           return operand->range && operand->range.text() == write.node->range.text();
+         });
+}
+
 /// Whether the order of the two decides a result. The first writes.
 bool isHarmful(const Access &write, const Access &other) {
   if (write.type->isVolatile || other.type->isVolatile || write.mayHaveWaited ||
@@ -36,6 +51,10 @@ bool isHarmful(const Access &write, const Access &other) {
            precedes(write.node, other.node) && !enclosingLoop(other.node);
   // `if (!visited[k]) visited[k] = true;`
   if (other.kind == Access::Kind::Read && storesLiteral(write) && isTested(other.node))
+    return false;
+  // `d[i][j] = min(d[i][j], d[i][k] + d[k][j]);` gets there in any order.
+  if (other.kind == Access::Kind::Read && write.target.object->isGlobalMemory() &&
+      keepsExtreme(write))
     return false;
   // `a[i] = a[i];`
   const Term &stored = write.stored;
@@ -59,6 +78,16 @@ Term sharePhase(const KernelRun &run, const Access &first, const Access &second,
                         [&](const Counter &own) { return own.variable == counter; });
   };
   bool meets = first.blockPhase == second.blockPhase;
+  // The first iteration meets what is before the loop, and the last what is after it.
+  const auto meetsOutside = [&](const BarrierLoop &loop, const Term &counter, const Access &inside,
+                                const Access &outside) {
+    if (!meets && loop.iterations && inside.blockPhase == loop.lastPhase &&
+        outside.blockPhase == loop.lastPhase + 1) {
+      meets = true;
+      return equal(counter + 1, *loop.iterations);
+    }
+    return inside.blockPhase == loop.firstPhase ? equal(counter, 0) : Term(0);
+  };
   Term holds = 1;
   for (const Counter &counter : first.counters) {
     const Term &mine = counter.variable;
@@ -70,7 +99,7 @@ Term sharePhase(const KernelRun &run, const Access &first, const Access &second,
       return !meets && end.blockPhase == loop->lastPhase && start.blockPhase == loop->firstPhase;
     };
     if (!hasCounter(second, mine)) {
-      holds = holds && equal(mine, 0) && Term(first.blockPhase == loop->firstPhase);
+      holds = holds && meetsOutside(*loop, mine, first, second);
     } else if (wraps(first, second) || wraps(second, first)) {
       holds = holds && equal(theirs - mine, wraps(first, second) ? 1 : -1);
       meets = true;
@@ -81,8 +110,7 @@ Term sharePhase(const KernelRun &run, const Access &first, const Access &second,
   for (const Counter &counter : second.counters)
     if (const BarrierLoop *loop = barrierLoopOf(run, counter.variable, second.blockPhase);
         loop && !hasCounter(first, counter.variable))
-      holds = holds && equal(substitute(counter.variable, twins), 0) &&
-              Term(second.blockPhase == loop->firstPhase);
+      holds = holds && substitute(meetsOutside(*loop, counter.variable, second, first), twins);
   return meets ? holds : 0;
 }
 

@@ -25,6 +25,9 @@ Wording wordingOf(const Trespass &trespass) {
   case Trespass::Kind::HostMemory:
     if (trespass.isTransfer)
       return {"memory-space", what + " as device memory, but it is host memory", ""};
+    if (object.variable && !object.variable->onHost)
+      return {"memory-space", what + " through the address that it has on the host",
+              "name the variable in the kernel, or ask cudaGetSymbolAddress for its address"};
     return {"memory-space", what + ", which is host memory",
             "copy it to memory from cudaMalloc, or allocate it with cudaMallocManaged"};
   case Trespass::Kind::DeviceMemory:

@@ -64,7 +64,9 @@ bool meansBytes(const Trace &trace, const Transfer &transfer) {
 void checkWidth(Inquiry &inquiry, const Transfer &transfer, const Type *element) {
   const Object &object = *transfer.target.object;
   const Term &width = transfer.width.term;
-  const Term row = object.pitched ? Term(object.pitched->width) : transfer.target.size;
+  const Term row = object.pitched ? Term(object.pitched->width)
+                   : object.array ? Term(object.array->width * object.array->element)
+                                  : transfer.target.size;
   const bool countsBytes = findOrigin(transfer.width, [&](const Origin &origin) {
     return isSizeOf(origin) || (origin.isOperator("*") && (origin.left.term == element->size ||
                                                            origin.right.term == element->size));
@@ -79,8 +81,9 @@ void checkWidth(Inquiry &inquiry, const Transfer &transfer, const Type *element)
       inquiry, *witness, name, transfer.node,
       llvm::formatv("{0} counts bytes but is given {1}, the number of elements in {2}'{3}'; they "
                     "take {4} bytes",
-                    calleeOf(transfer), (*witness)(width), object.pitched ? "a row of " : "",
-                    nameOf(object), (*witness)(row)));
+                    calleeOf(transfer), (*witness)(width),
+                    object.pitched || object.array ? "a row of " : "", nameOf(object),
+                    (*witness)(row)));
   if (const Node *size = transfer.widthNode)
     explanation.suggest(size, llvm::formatv("{0} * sizeof({1})", asOperand(size), element->name));
   explanation.report(transfer);
@@ -104,7 +107,8 @@ void checkStart(Inquiry &inquiry, const Transfer &transfer, const Type *element)
 
 void checkUnits(Inquiry &inquiry, const Transfer &transfer) {
   const Object &object = *transfer.target.object;
-  const Type *element = elementTypeOf(object);
+  const Type *element =
+      elementTypeOf(object.array && transfer.otherEnd ? *transfer.otherEnd : object);
   if (!element || element->size <= 1 || !object.isGlobalMemory())
     return;
   for (const auto question : {checkWidth, checkStart})
