@@ -3,6 +3,7 @@ find_package(CUDAToolkit 12 REQUIRED)
 find_package(Threads REQUIRED)
 
 add_library(flatten STATIC
+  src/c_interface.cpp src/copy/batch.cpp src/memory/pool.cpp
   src/copy/box.cpp src/copy/copy.cpp src/copy/endpoint.cpp src/copy/fill.cpp src/copy/flat.cpp
   src/copy/kernels.cu src/copy/pipeline.cpp src/copy/rows.cpp src/copy/staging.cpp
   src/copy/volume.cpp src/memory/allocate.cpp src/memory/block.cpp src/memory/cache.cpp

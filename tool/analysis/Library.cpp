@@ -168,7 +168,8 @@ const std::vector<Row> table{
     {"cudaLaunchHostFunc cudaStreamAddCallback", "k", anyCuda | Spawns},
     {"cu*Capture* cu*Graph*", "k", anyCuda | Records},
 
-    {"flatten_rt::*", "k", anyCuda | Runtime},
+    {"flatten_rt::* flatten_{host,device,managed,batch}_* flatten_{begin,end}_batch", "k",
+     anyCuda | Runtime},
     {"cuda[A-Z]* cu[A-Z]* cu{blas,fft,rand,solver,sparse,dnn,tensor}* nccl* npp* thrust::*", "k",
      anyCuda},
     {"MPI_Free_mem", "k", anything | NeedsWholeAllocation},

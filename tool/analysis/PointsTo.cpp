@@ -162,12 +162,16 @@ Cells PointsTo::cellsWhere(
   return result;
 }
 
-std::vector<Allocation> PointsTo::allocationsOf(const Cells &cells) const {
+llvm::SetVector<const Node *> PointsTo::callsThatMake(const Cells &cells) const {
   llvm::SetVector<const Node *> calls;
   for (const Cell cell : cells)
     calls.insert_range(facts.graph.objectOf(cell).allocations);
+  return calls;
+}
+
+std::vector<Allocation> PointsTo::allocationsOf(const Cells &cells) const {
   std::vector<Allocation> result;
-  for (const Node *call : calls)
+  for (const Node *call : callsThatMake(cells))
     if (std::optional<Allocation> allocation = asAllocation(call))
       result.push_back(std::move(*allocation));
   return result;

@@ -78,6 +78,8 @@ public:
   /// The arguments that may free the cells, or that must be the start of an allocation.
   std::vector<const Node *> releasesOf(const Cells &cells) const;
   /// The calls that allocate the cells, as far as they are known.
+  llvm::SetVector<const Node *> callsThatMake(const Cells &cells) const;
+  /// Those of them that have a size.
   std::vector<Allocation> allocationsOf(const Cells &cells) const;
   std::vector<Allocation> allocationsBehind(const Node *pointer) const {
     return allocationsOf(targetsOf(pointer));

@@ -47,6 +47,20 @@ const Type *typeZeroedBy(const Node *node) {
                                                                                    : nullptr;
 }
 
+/// For `v.size()`, the `n` of `vector<T> v(n)`, if `v` keeps that length.
+const Node *lengthOf(const Node *size, const Values &values) {
+  if (vectorMethod(size) != "size" || !size->object()->is(Kind::Ref) ||
+      size->object()->decl->type->kind != Type::Kind::Vector)
+    return nullptr;
+  const Node *made = values.soleValue(size->object()->decl);
+  const Node *length =
+      made && made->is(Kind::Construct) && !made->children.empty() ? made->argument(0) : nullptr;
+  return length && length->type->kind == Type::Kind::Integer && isPure(length) &&
+                 !values.of(size->object()->decl).isWritten
+             ? length
+             : nullptr;
+}
+
 } // namespace
 
 Size Size::operator*(const Size &other) const {
@@ -252,7 +266,9 @@ Product Values::expanded(const Product &factors) const {
     const Node *factor = pending.back();
     pending.pop_back();
     const Node *value = resolved(factor);
-    if (value->is(Operator::Multiply) && step < longestChain * longestChain && isPure(value))
+    if (const Node *length = step < longestChain * longestChain ? lengthOf(value, *this) : nullptr)
+      pending.push_back(length);
+    else if (value->is(Operator::Multiply) && step < longestChain * longestChain && isPure(value))
       pending.insert(pending.end(), {(*value)[1], (*value)[0]});
     else
       result.push_back(value->is(Kind::SizeOf) ? value : withoutHarmlessCasts(factor));

@@ -204,9 +204,16 @@ void examine(const Program &program, const Run &run, Inquiry &inquiry) {
 }
 
 bool isExplained(const Finding &finding, llvm::ArrayRef<Diagnostic> tableFaults) {
+  std::vector<Range> places{finding.diagnostic.where};
+  for (const Diagnostic::Note &note : finding.diagnostic.notes)
+    places.push_back(note.where);
+  const auto isAmongThem = [&](const Range &text) {
+    return llvm::any_of(places, [&](const Range &place) { return text.contains(place); });
+  };
   return llvm::any_of(tableFaults, [&](const Diagnostic &fault) {
     return fault.level == Diagnostic::Level::Warning &&
-           (finding.mayBeTableFault || fault.where.contains(finding.diagnostic.where));
+           (isAmongThem(fault.where) ||
+            (finding.mayBeTableFault && llvm::any_of(fault.consequences, isAmongThem)));
   });
 }
 

@@ -131,6 +131,8 @@ llvm::Expected<ExitStatus> runRewrite(const Options &options, const Inputs &inpu
     llvm::append_range(findings,
                        check(program.facts, {.isThorough = false}, result.diagnostics).diagnostics);
   applySuppressions(result);
+  if (result.faultRemains || !findings.empty())
+    qualifyRepairs(result.diagnostics);
   // In a build they are warnings, as a compiler's are.
   result.faultRemains |= !findings.empty() && (options.depfile.empty() || options.hasFatalWarnings);
   llvm::append_range(result.diagnostics, findings);

@@ -8,6 +8,7 @@ flatten_stage(flatten_edit
   Memory.cpp
   Origins.cpp
   Render.cpp
+  SingleRows.cpp
   Spelling.cpp
   Statements.cpp
   Views.cpp

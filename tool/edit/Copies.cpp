@@ -74,6 +74,15 @@ private:
   }
 
   static Code base(const Address &address) {
+    // No template takes a row of variable length.
+    std::string firstElement;
+    bool hasVariableRows = false;
+    for (const Type *row = address.base->type->element; isArray(row); row = row->element) {
+      firstElement += "[0]";
+      hasVariableRows |= !row->count;
+    }
+    if (hasVariableRows)
+      return operand(address.base, Beside::Postfix) + firstElement;
     return isVector(address.base->type) ? operand(address.base, Beside::Postfix) + ".data()"
                                         : Code(address.base);
   }
@@ -121,7 +130,10 @@ private:
       strides.insert(strides.begin(), side.pointer);
       return runtime("strided", strides);
     }
-    Code rows = spell(side.rows, side.owner);
+    Code rows = tableArgument(side.rows, side.owner);
+    if (!side.origin.empty())
+      return runtime("from", {rows, spell(side.origin[0], copy.owner),
+                              side.origin.size() > 1 ? spell(side.origin[1], copy.owner) : "0"});
     if (!side.column && copy.nest.startsAtZero())
       return rows;
     return runtime("from", {rows, spell(copy.nest.loops[0].first, copy.owner),
@@ -133,7 +145,7 @@ private:
       return base(*side.address);
     if (side.owner->isView())
       return spell(side.rows, side.owner, Beside::Postfix) + ".data";
-    return runtime("block_of", {spell(side.rows, side.owner), counts[0], width});
+    return runtime("block_of", {tableArgument(side.rows, side.owner), counts[0], width});
   }
 
   Code pitch(const CopyEnd &side) const {
@@ -209,6 +221,47 @@ void redirectToData(Draft &draft, const Operation &copy, const FamilyPlan &famil
     draft.replace(pitch, runtime("host_pitch", {first}));
 }
 
+void moveToManagedMemory(Draft &draft, const Node *value) {
+  const auto named = [&](const std::string &name) { return runtimeName("managed_" + name, value); };
+  if (hasRole(value, Role::Allocates))
+    return renameCallee(draft, value, named(value->decl->name));
+  const std::optional<Allocation> array = asAllocation(value);
+  if (!array)
+    return draft.replace(value, call(named("strdup"), {value}));
+  const std::string element = value->operandType->name;
+  const Code size = "sizeof(" + element + ")";
+  const Code memory =
+      array->isZeroed
+          ? call(named("calloc"), {array->size[0], size})
+          : call(named("malloc"), {times({operand(array->size[0], Beside::Product), size})});
+  draft.replace(value, call("static_cast<" + value->type->name + ">", {memory}));
+}
+
+Code uploaded(const Node *list) {
+  const Code length = isArray(list->type)
+                          ? call("sizeof", {list}) + " / " +
+                                call("sizeof", {operand(list, Beside::Postfix) + "[0]"})
+                          : operand(list->object(), Beside::Postfix) + ".size()";
+  return runtime("uploaded", {list, length}) + ".get()";
+}
+
+Code byPitch(const PitchedCopy &copy) {
+  const Transfer &flat = copy.transfer;
+  const Code width = spell(copy.width);
+  const Code pitch = copy.pitch;
+  std::vector<Code> arguments{flat.destination, copy.pitchesDestination ? pitch : width};
+  if (flat.source)
+    arguments.insert(arguments.end(), {flat.source, copy.pitchesDestination ? width : pitch, width,
+                                       copy.height, flat.kind});
+  else
+    arguments.insert(arguments.end(), {flat.value, width, copy.height});
+  if (flat.stream && !flat.stream->isImplicit)
+    arguments.emplace_back(flat.stream);
+  return call(std::string(flat.source ? "cudaMemcpy2D" : "cudaMemset2D") +
+                  (flat.stream ? "Async" : ""),
+              arguments);
+}
+
 } // namespace
 
 void draftCopy(Draft &draft, const BulkCopy &copy, const Values &values) {
@@ -240,6 +293,12 @@ void draftRepairs(Draft &draft, const FamilyPlan &family, const Values &values) 
       factors.push_back(spell(extent, &family, Beside::Product));
     return factors;
   };
+  for (const Node *value : family.madeManaged)
+    moveToManagedMemory(draft, value);
+  for (const Node *list : family.uploadedTables)
+    draft.replace(list, uploaded(list));
+  for (const PitchedCopy &copy : family.pitchedCopies)
+    draft.replace(copy.transfer.call, byPitch(copy));
   for (const auto &[row, vector] : family.firstVectors)
     copyAllRows(draft, row, vector);
   for (const auto &[bytes, shape] : family.deepenedSizes) {

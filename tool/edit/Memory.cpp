@@ -39,7 +39,8 @@ public:
       free(release);
     for (const Node *call :
          llvm::concat<const Node *const>(family.rowReleases, family.transposedBlocks.frees))
-      draft.replace(call, runtime(deallocator(call) + "_row", {rowFreedBy(call)}));
+      draft.replace(call,
+                    edit::call(runtimeName(deallocator(call) + "_row", call), {rowFreedBy(call)}));
     for (const Removal &removal : family.removals)
       retire(removal);
     for (const Rebinding &rebinding : family.rebindings)
@@ -108,7 +109,7 @@ private:
                                  ? isVector(place.base->type)
                                  : isVector(withoutReference(place.base->type)->element);
     return !family.isView() && isContainer ? spell(place, &family, Beside::Postfix) + ".data()"
-                                           : spell(place, &family);
+                                           : tableArgument(place, &family);
   }
 
   static Code inUnitsOf(const Width &width, const Code &size) {
@@ -169,6 +170,27 @@ private:
     return skipsRows ? runtime("rows_from", {spell(loop.first, &family), count}) : count;
   }
 
+  /// `flatten_rt::zeroed` is `FLATTEN_ZEROED` there.
+  std::string optionsInC(const Allocation &allocation) const {
+    std::string text = llvm::StringRef(options(allocation)).upper();
+    const std::string_view scope = "RT::";
+    while (text.find(scope) != std::string::npos)
+      text.erase(text.find(scope), scope.size());
+    return text.empty() ? "0" : text;
+  }
+
+  Code allocationInC(const Block &block, const Code &table, const Code &rows) const {
+    const Code element = call("sizeof", {firstOf(block.target, &family, 0)});
+    std::vector<Code> factors;
+    for (const Node *factor : block.width.factors)
+      factors.push_back(operand(factor, Beside::Product));
+    if (!block.width.inBytes)
+      factors.push_back(element);
+    return call("flatten_host_alloc",
+                {table, rows, ifNestRuns(times(factors), block.width.factors, block.nest, &family),
+                 element, optionsInC(*block.operation.allocation)});
+  }
+
   void allocate(const Block &block) {
     const Operation &operation = block.operation;
     const Allocation &allocation = *operation.allocation;
@@ -177,7 +199,9 @@ private:
     for (const CountedLoop &loop : block.nest.loops)
       arguments.push_back(rowsToAllocate(loop, block));
     arguments.push_back(width(block));
-    const Code text = runtime(allocator(allocation), arguments);
+    const Code text = operation.node->location.file->seenAsC
+                          ? allocationInC(block, arguments[0], arguments[1])
+                          : runtime(allocator(allocation), arguments);
     const Code row = spell(operation.target, &family);
     Site site = block.site;
 
@@ -201,6 +225,9 @@ private:
   }
 
   void allocateFlat(const Allocation &allocation) {
+    if (allocation.call->location.file->seenAsC)
+      return draft.replace(allocation.call, call("flatten_host_block",
+                                                 {spell(allocation.size), optionsInC(allocation)}));
     const Node *value = withCasts(allocation.call);
     const Type *element = value->converted->element;
     const std::optional<Receiver> receiver = receiverOf(value, draft.context->values);
@@ -244,7 +271,8 @@ private:
     for (const CountedLoop &loop : release.nest.loops)
       if (!freesAll)
         arguments.push_back(countOf(loop, release.nest, &family));
-    draft.replace(release.site.call, runtime(deallocator(release.site.call), arguments));
+    const Node *freed = release.site.call;
+    draft.replace(freed, call(runtimeName(deallocator(freed), freed), arguments));
     hoist(draft, release.site, release.nest, true);
   }
 

@@ -144,6 +144,7 @@ Draft draftOf(const Plan &plan, const Context &context, bool keepSubscripts) {
     draftCopy(draft, copy, context.values);
     noteLambdaIndices(draft, copy.variesWith, copy.bytes);
   }
+  draftSingleRows(draft, plan, context.values);
   SettledTests(draft, plan).write();
   draftHints(draft, plan);
   return draft;

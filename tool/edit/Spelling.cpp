@@ -70,6 +70,15 @@ Code addressOf(const Place &original, Owner owner) {
   return "&" + spell(place, owner);
 }
 
+Code tableArgument(const Place &place, Owner owner) {
+  const Type *type = withoutReference(place.base->type);
+  const bool isVariable = place.subscripts.empty() && !place.throughPointer && isArray(type) &&
+                          !type->count && !(owner && owner->isView());
+  return isVariable && !place.base->location.file->seenAsC
+             ? "&" + spell(place, owner, Beside::Postfix) + "[0]"
+             : spell(place, owner);
+}
+
 Code firstOf(const Place &place, Owner owner, unsigned depth) {
   Place first = place;
   first.subscripts.insert(first.subscripts.end(), place.depth() - depth, nullptr);
@@ -82,8 +91,10 @@ Code lengthOf(const Node *container, Owner owner) {
         owner->reading.context->scopes.lengthAt(namedBy(container), container->location);
     return length ? Code(*length) : Code::unspellable(Reason::SizeOfTable, container->location);
   }
+  const Code name = operand(container, Beside::Postfix);
   if (!owner->isView() || !owner->family().has(slotOf(container)))
-    return operand(container, Beside::Postfix) + ".size()";
+    return isArray(container->type) ? "(sizeof(" + name + ") / sizeof(" + name + "[0]))"
+                                    : name + ".size()";
   const Node *length = owner->lengths.lookup(container);
   if (!length)
     return Code::unspellable(Reason::SizeOfTable, container->location);
@@ -107,7 +118,7 @@ Code spell(const Extent &extent, Owner owner, Beside context) {
     return spell(Extent{extent.node->lhs()}, owner, context);
   Code text = operand(extent.node, Beside::Sum);
   if (extent.plus)
-    text += " + " + std::to_string(extent.plus);
+    text += (extent.plus < 0 ? " - " : " + ") + std::to_string(std::abs(extent.plus));
   if (extent.atMost) {
     const Code limit = operand(extent.atMost, Beside::Sum);
     text = text + " < " + limit + " ? " + text + " : " + limit;

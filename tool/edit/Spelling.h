@@ -13,6 +13,8 @@ std::string viewType(const plan::FamilyPlan &family, const std::string &element,
 /// `owner` says what has become of the place's variable.
 Code spell(const plan::Place &place, Owner owner, Beside context = Beside::Sum);
 Code addressOf(const plan::Place &place, Owner owner);
+/// The same as an argument of the runtime, whose templates take no array of variable length.
+Code tableArgument(const plan::Place &place, Owner owner);
 /// `place[0]`, as often as it takes to reach `depth`.
 Code firstOf(const plan::Place &place, Owner owner, unsigned depth);
 Code spell(const analysis::Extent &extent, Owner owner, Beside context = Beside::Sum);
@@ -30,6 +32,8 @@ plan::Place survivorOf(const plan::Place &place, Owner owner);
 /// The number of rows that a staging vector or array was made with.
 Code lengthOf(const Node *container, Owner owner);
 
+/// A function of the runtime as C or C++ spells it, whichever the node is written in.
+std::string runtimeName(const std::string &function, const Node *at);
 /// Renames the function that a call names.
 void renameCallee(Draft &draft, const Node *call, const std::string &name);
 /// Moves a site out of its nest; its error messages then speak of row 0.
@@ -45,6 +49,7 @@ void dropDeadInitializers(Draft &draft, const plan::FamilyPlan &family);
 /// pair.
 bool declareViewsWhereSet(Draft &draft, const plan::FamilyPlan &family, const Rendering &rendering);
 void draftRepairs(Draft &draft, const plan::FamilyPlan &family, const analysis::Values &values);
+void draftSingleRows(Draft &draft, const plan::Plan &plan, const analysis::Values &values);
 void draftCopy(Draft &draft, const plan::BulkCopy &copy, const analysis::Values &values);
 
 } // namespace flatten::edit

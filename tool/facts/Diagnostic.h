@@ -27,6 +27,8 @@ struct Diagnostic {
   std::string message;
   std::vector<Note> notes;
   std::vector<FixIt> fixIts;
+  /// Of a fault with a table: the uses of its memory, which go wrong for that one reason.
+  std::vector<Range> consequences{};
 };
 
 } // namespace flatten

@@ -2,10 +2,14 @@ flatten_stage(flatten_plan
   Dump.cpp
   Planner.cpp
   Reasons.cpp
+  copies/Batches.cpp
   copies/Calls.cpp
+  copies/Concatenations.cpp
   copies/Copies.cpp
   copies/Dependences.cpp
   copies/Packing.cpp
+  copies/Pools.cpp
+  copies/Shuttles.cpp
   outcomes/Adoption.cpp
   outcomes/Blocks.cpp
   outcomes/Chains.cpp
@@ -20,9 +24,12 @@ flatten_stage(flatten_plan
   outcomes/Views.cpp
   outcomes/Waits.cpp
   repairs/DataCopies.cpp
+  repairs/HostMemory.cpp
   repairs/MissingRows.cpp
+  repairs/PitchedMemory.cpp
   repairs/Placement.cpp
   repairs/Shapes.cpp
+  repairs/Sizes.cpp
   tuning/HostSweeps.cpp
   tuning/Layout.cpp
   tuning/Migration.cpp

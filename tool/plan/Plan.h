@@ -104,6 +104,25 @@ struct Reshaping {
   Shape shape; ///< Empty for cudaMallocPitch, which has its own.
 };
 
+/// A loop that moves all of a nested vector to or from a flat buffer, and becomes one call.
+struct Concatenation {
+  const Node *loop = nullptr;
+  const Node *table = nullptr;
+  const Node *flat = nullptr;
+  const Node *cursor = nullptr; ///< An index into `flat`, or `flat` itself. Null if it grows.
+  const Node *store = nullptr;  ///< If the elements move one by one.
+  bool packs = false;
+};
+
+/// A flat copy or memset that was meant for the rows of memory from cudaMallocPitch.
+struct PitchedCopy {
+  Transfer transfer;
+  bool pitchesDestination = false;
+  const Node *pitch = nullptr;
+  Product width;
+  const Node *height = nullptr;
+};
+
 /// A host loop over a transposed managed array, which gets a row-major copy to work on.
 struct HostSweep {
   Nest nest;
@@ -155,6 +174,12 @@ struct FamilyPlan {
   llvm::MapVector<const Decl *, Place> merged{};
   std::vector<const Decl *> startNull; ///< Merged variables whose table was made of null rows.
 
+  /// Allocations that stay in their loops and take their rows from shared blocks, and the
+  /// releases that those rows can reach.
+  std::vector<const Node *> pooled;
+  std::vector<const Node *> pooledFrees;
+  std::vector<Concatenation> concatenations;
+
   std::vector<Fault> faults;
   std::vector<Reshaping> reshapings;
   std::vector<std::pair<const Node *, Shape>> flatCasts;     ///< `(T **)flat`
@@ -168,6 +193,10 @@ struct FamilyPlan {
   /// each.
   llvm::SetVector<const Decl *> shadowed;
   bool becomesManaged = false;
+  /// Host allocations and strings that move to managed memory, each on its own.
+  std::vector<const Node *> madeManaged;
+  std::vector<const Node *> uploadedTables; ///< Host tables among the arguments of launches.
+  std::vector<PitchedCopy> pitchedCopies;
 
   Layout layout;
   std::vector<HostSweep> hostSweeps;
@@ -192,6 +221,7 @@ struct CopyEnd {
   std::optional<Address> address; ///< a flat buffer.
   const Node *column = nullptr;
   const Node *pointer = nullptr;
+  std::vector<Extent> origin{}; ///< Of rows that were packed: the first row and column, if not 0.
 };
 
 /// One copy or memset in place of a nest of them.
@@ -209,6 +239,13 @@ struct BulkCopy {
   bool isLiteral = false;   ///< `cudaMemcpy2D` and its kin are valid and fast here.
   bool hostIsTight = false; ///< The host's pitch is the copy's width.
   const FamilyPlan *owner = nullptr;
+};
+
+/// A loop whose copies and releases stay where they are, and take effect together.
+struct Batch {
+  const Node *loop = nullptr;
+  std::vector<const Node *> calls;
+  std::vector<const FamilyPlan *> owners;
 };
 
 /// A hint that moves managed arrays in bulk, ahead of a statement.
@@ -240,6 +277,7 @@ struct NoAlias {
 struct Plan {
   std::deque<FamilyPlan> families;
   std::vector<BulkCopy> copies;
+  std::vector<Batch> batches;
   std::vector<Migration> migrations;
   std::vector<NoAlias> unaliased;
   std::vector<KernelBound> bounded;
@@ -250,6 +288,7 @@ struct Plan {
 
   llvm::DenseMap<const Family *, FamilyPlan *> byFamily;
   std::deque<Node> references;
+  std::deque<Family> singles; ///< The families of pointers that are no tables.
 
   FamilyPlan *of(const Family *family) const { return byFamily.lookup(family); }
 };

@@ -2,6 +2,7 @@
 
 #include "analysis/Levels.h"
 #include "plan/copies/Copies.h"
+#include "plan/copies/SingleRows.h"
 #include "plan/outcomes/Adoption.h"
 #include "plan/outcomes/Outcomes.h"
 #include "plan/repairs/Repairs.h"
@@ -39,8 +40,19 @@ Space spaceOfRows(const Reading &reading, const PointsTo &pointsTo) {
 }
 
 bool gainsFromRewriting(const FamilyPlan &family, const Plan &plan) {
-  return !family.faults.empty() || !family.pinnedEnds.empty() ||
-         (family.outcome == Outcome::Block && packsByHand(family.reading)) ||
+  // Copies that overlap with kernels stay as they are, but their rows are made at once.
+  const auto isQueuedPerRow = [](const Node *call) {
+    return asTransfer(call)->stream && enclosingLoop(call);
+  };
+  const auto isBatched = [&](const Batch &batch) {
+    return llvm::is_contained(batch.owners, &family);
+  };
+  return !family.faults.empty() || !family.pinnedEnds.empty() || !family.pooled.empty() ||
+         !family.concatenations.empty() ||
+         (family.outcome == Outcome::Block &&
+          (family.space == Space::Pinned || packsByHand(family.reading) ||
+           llvm::any_of(family.usage().transfers, isQueuedPerRow))) ||
+         llvm::any_of(plan.batches, isBatched) ||
          llvm::any_of(plan.copies, [&](const BulkCopy &copy) {
            return copy.destination.owner == &family ||
                   (copy.source && copy.source->owner == &family);
@@ -173,12 +185,13 @@ void Planner::decideDeviceArray(FamilyPlan &family, Plan &plan) {
       break;
   }
   family.otherBlockers = blockersOfViews(family, shared);
-  FamilyPlan blocks = family;
-  if (limit.best <= Outcome::Block && family.space != Space::Host && !family.becomesManaged &&
-      !planBlocks(blocks, *families, shared)) {
+  if (limit.best > Outcome::Block || family.space == Space::Host || family.becomesManaged)
+    return;
+  if (FamilyPlan blocks = family; !planBlocks(blocks, *families, shared))
     family = std::move(blocks);
-    family.outcome = Outcome::Block;
-  }
+  else if (!poolRows(family, shared))
+    return;
+  family.outcome = Outcome::Block;
 }
 
 void Planner::decideHostArray(FamilyPlan &family) {
@@ -192,8 +205,14 @@ void Planner::decideHostArray(FamilyPlan &family) {
          return operation.is(Op::CopyData) && isCudaCall(operation.node);
        }));
   family.blocker = limit.why;
-  if (!family.isReported || limit.best == Outcome::Unchanged)
+  if (limit.best == Outcome::Unchanged)
     return;
+  if (!family.isReported) {
+    if (isOnGpu(family.space))
+      findUndersizedTable(family, shared);
+    family.outcome = family.faults.empty() ? Outcome::Unchanged : Outcome::Packed;
+    return;
+  }
   findPlacementFaults(family, shared);
   family.outcome = Outcome::Packed;
   if (limit.best > Outcome::Block)
@@ -205,6 +224,7 @@ void Planner::decideHostArray(FamilyPlan &family) {
   family = std::move(blocks);
   family.outcome = Outcome::Block;
   family.blocker.reset();
+  narrowOversizedRows(family, *families, shared);
 }
 
 void Planner::tune(Plan &plan) {
@@ -236,6 +256,9 @@ std::unique_ptr<Plan> Planner::attempt() {
       decideDeviceArray(family, *plan);
   mergeCopies(*plan, *families, shared);
   mergePacking(*plan, shared);
+  Singles singles(*plan, limits, singleIds, families->all().size());
+  poolMemberRows(singles, *plan, shared);
+  batchRows(*plan, singles, shared);
   for (FamilyPlan &family : plan->families) {
     if (family.isReported && !family.reading.inlineTables)
       findFlatCopyFaults(family, *plan, *families, shared);
@@ -251,11 +274,10 @@ std::unique_ptr<Plan> Planner::attempt() {
   }
   for (FamilyPlan &family : plan->families)
     if (family.outcome == Outcome::Unchanged && family.faults.empty() &&
-        listsObjects(family.reading))
+        isTable(family.family().slots.front()->type) && listsObjects(family.reading))
       family.isReported = false;
   tune(*plan);
   keepImpliedWaits(*plan, shared);
-  awaitLaunches(*plan, shared);
   return plan;
 }
 
@@ -292,10 +314,20 @@ bool Planner::withdrawUnrepaired(Plan &plan) {
 }
 
 std::unique_ptr<Plan> Planner::plan() {
-  std::unique_ptr<Plan> result = attempt();
-  while (withdrawUnrepaired(*result))
-    result = attempt();
-  return result;
+  while (true) {
+    std::unique_ptr<Plan> result = attempt();
+    if (withdrawUnrepaired(*result))
+      continue;
+    Singles singles(*result, limits, singleIds, families->all().size());
+    const std::vector<FamilyPlan *> inVain = repairHostMemory(*result, singles, shared);
+    for (const FamilyPlan *family : inVain)
+      limits[family->family().id].faults = family->faults;
+    if (!inVain.empty())
+      continue;
+    repairFlatCopiesOfPitchedMemory(singles, shared);
+    awaitLaunches(*result, shared);
+    return result;
+  }
 }
 
 void Planner::lower(const FamilyPlan &family, const Blocker &why) {

@@ -34,6 +34,8 @@ public:
   };
   using Limits = std::map<unsigned, Limit>;
   Limits limits;
+  /// A single pointer keeps its id from one plan to the next.
+  using SingleIds = std::map<std::tuple<const Decl *, Space, Outcome>, unsigned>;
 
 private:
   std::unique_ptr<Plan> readAll() const;
@@ -47,6 +49,7 @@ private:
   Context shared;
   std::vector<Families::Join> missingUploads;
   std::optional<Families> families;
+  SingleIds singleIds;
   bool rowMajorOnly;
 };
 

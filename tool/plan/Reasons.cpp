@@ -17,7 +17,7 @@ Explanation explain(Reason reason) {
     return {"called-indirectly", "it reaches a function that is virtual or called by address",
             "call the function by name"};
   case Reason::InCFile:
-    return {"c-file", "a C file declares or allocates it, and the runtime is C++",
+    return {"c-file", "a C file would have to change in a way that only C++ can spell",
             "compile that file as C++"};
   case Reason::OutsideProject:
     return {"outside-project", "a file outside the project's root would have to change",

@@ -122,6 +122,8 @@ void Restated::pointAtOriginal(std::vector<Diagnostic> &diagnostics) const {
     diagnostic.where = original(diagnostic.where);
     for (Diagnostic::Note &note : diagnostic.notes)
       note.where = original(note.where);
+    for (Range &use : diagnostic.consequences)
+      use = original(use);
   }
 }
 

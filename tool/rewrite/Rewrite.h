@@ -55,6 +55,8 @@ RewriteResult rewrite(const Program &program, const RewriteOptions &options, con
 
 /// Whether the diagnostic is of a fault that the new text no longer has.
 bool tellsOfRepair(const Diagnostic &diagnostic);
+/// For a program that still faults, which must not be called repaired.
+void qualifyRepairs(std::vector<Diagnostic> &diagnostics);
 
 /// The pointer-table faults alone, worded for a run that changes nothing.
 std::vector<Diagnostic> findTableFaults(const Program &program, const RewriteOptions &options,

@@ -2,6 +2,7 @@
 
 #include "analysis/Levels.h"
 #include "edit/Spelling.h"
+#include "plan/repairs/Repairs.h"
 #include "plan/repairs/Shapes.h"
 #include "rewrite/Names.h"
 
@@ -44,6 +45,16 @@ bool isPinnedInPlace(const FamilyPlan &family) {
   return family.outcome == Outcome::Block && family.blocks.empty() && !family.flatBlocks.empty();
 }
 
+const char *verdictOf(const FamilyPlan &family) {
+  if (isPinnedInPlace(family))
+    return "keeps its table";
+  if (!family.pooled.empty())
+    return "keeps its row pointers, and its rows now share blocks";
+  const std::array verdicts{"is now a pitched view", "keeps its table and is now one block",
+                            "keeps its rows, which are now copied in bulk", "is unchanged"};
+  return verdicts[static_cast<std::size_t>(family.outcome)];
+}
+
 std::vector<Diagnostic::Note> waysOutOf(const FamilyPlan &family, const Range &array) {
   if (!family.blocker)
     return {};
@@ -78,6 +89,10 @@ std::string reasonOf(const FamilyPlan &family) {
     return std::string(explain(family.blocker->reason).why);
   if (family.isView())
     return "stored " + layoutOf(family) + ": " + family.layout.why;
+  if (family.outcome == Outcome::Packed)
+    return "its rows belong to structs";
+  if (!family.pooled.empty())
+    return "its rows share allocations";
   return isPinnedInPlace(family) ? "it is already flat, and its block now copies faster"
                                  : "its rows lie in one allocation";
 }
@@ -88,8 +103,12 @@ std::vector<Diagnostic> faultsOf(const Plan &plan, bool isApplied) {
   std::vector<Diagnostic> result;
   for (const FamilyPlan &family : plan.families)
     for (const Fault &fault : family.faults) {
+      if (!isApplied && fault.name == pitchFault)
+        continue;
       Diagnostic warning{Diagnostic::Level::Warning, fault.name, fault.where, fault.wrong,
                          fault.notes};
+      if (&fault == &family.faults.front())
+        warning.consequences = usesOfMemory(family);
       if (isApplied)
         warning.message += fault.repair.empty() ? "; not repaired" : repaired + fault.repair;
       else if (!fault.repair.empty())
@@ -107,22 +126,27 @@ bool tellsOfRepair(const Diagnostic &diagnostic) {
   return diagnostic.message.find(repaired) != std::string::npos;
 }
 
+void qualifyRepairs(std::vector<Diagnostic> &diagnostics) {
+  const std::string_view word = repaired;
+  for (Diagnostic &diagnostic : diagnostics)
+    if (tellsOfRepair(diagnostic))
+      diagnostic.message.replace(diagnostic.message.find(word), word.size(),
+                                 "; changed, though other faults remain: ");
+}
+
 void summarize(const Plan &plan, RewriteResult &result) {
-  const std::array verdicts{"is now a pitched view", "keeps its table and is now one block",
-                            "keeps its rows, which are now copied in bulk", "is unchanged"};
   for (const FamilyPlan &family : plan.families) {
     result.faultRemains |=
         llvm::any_of(family.faults, [](const Fault &fault) { return fault.repair.empty(); });
     if (!family.isReported)
       continue;
     const Decl *name = namesakeOf(family);
-    const auto outcome = static_cast<std::size_t>(family.outcome);
     const ArrayReport &entry = result.arrays.emplace_back(
         ArrayReport{name->name, name->where, family.reading.rank, nameOf(family.space),
                     nameOf(family.outcome), reasonOf(family), layoutOf(family)});
     Diagnostic remark{Diagnostic::Level::Remark, entry.outcome, entry.where,
                       "'" + fullNameOf(name) + "' (" + shapeOf(family) + ", " + entry.space + ") " +
-                          (isPinnedInPlace(family) ? "keeps its table" : verdicts[outcome])};
+                          verdictOf(family)};
     if (family.isView())
       remark.message += ", " + entry.reason;
     else if (family.blocker || isPinnedInPlace(family))

@@ -3,5 +3,6 @@
 
 #include "detail/copy.h"
 #include "detail/device.h"
+#include "detail/single_rows.h"
 #include "host.h"
 #include "pitched.h"

@@ -35,7 +35,8 @@ struct Block {
   std::unique_ptr<Memory> memory;
   std::optional<Adoption> adoption;
 
-  std::mutex mutex; ///< Guards the next three.
+  std::mutex mutex;                     ///< Guards the next four.
+  std::vector<std::size_t> pooled_ends; ///< Of the rows that the pool has cut from it, in order.
   std::size_t live_rows = 0;
   std::size_t live_tables = 0;
   std::unique_ptr<Memory> anchor;

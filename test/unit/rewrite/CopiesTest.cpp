@@ -14,8 +14,9 @@ std::string loopOf(const std::string &body, const std::string &before = "") {
                      "\n}\ntouch<<<n, m>>>(d);")
       .text;
 }
-const auto isMerged = Not(HasSubstr("cudaMemcpy("));
 const auto staysInLoop = HasSubstr("cudaMemcpy(");
+const auto isBatched = HasSubstr("batch_copy(");
+const auto isMerged = Not(testing::AnyOf(staysInLoop, isBatched));
 
 TEST(Copies, BetweenBlocksOfKnownSizeAreLiteral) {
   EXPECT_THAT(loopOf(upload), HasSubstr("cudaMemcpy2D(d.data, d.pitch_bytes()"));
@@ -31,11 +32,14 @@ TEST(Copies, PassWorkOnTheSameRow) {
   EXPECT_THAT(loopOf(download + "printf(\"%f\", h[i][0]);"), isMerged);
 }
 
+TEST(Copies, ThatCannotLeaveTheirLoopAreBatched) {
+  EXPECT_THAT(loopOf("h[i][0] = 1;" + upload + "h[i][0] = 2;"), isBatched);
+  EXPECT_THAT(loopOf(upload + "h[(i + 1) % n][0] = 2;"), isBatched);
+  EXPECT_THAT(loopOf("cudaDeviceSynchronize();" + download), isBatched);
+}
+
 TEST(Copies, StayWhereTheLoopCouldTell) {
-  EXPECT_THAT(loopOf("h[i][0] = 1;" + upload + "h[i][0] = 2;"), staysInLoop);
-  EXPECT_THAT(loopOf(upload + "h[(i + 1) % n][0] = 2;"), staysInLoop);
   EXPECT_THAT(loopOf(upload + "touch<<<1, 1>>>(d);"), staysInLoop);
-  EXPECT_THAT(loopOf("cudaDeviceSynchronize();" + download), staysInLoop);
   EXPECT_THAT(loopOf(download + "if (h[i][0] < 0) return 1;"), staysInLoop);
   EXPECT_THAT(
       loopOf("if (cudaMemcpy(h[i], t[i], 4, cudaMemcpyDeviceToHost) == cudaSuccess) return 0;"),

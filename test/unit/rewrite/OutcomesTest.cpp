@@ -22,15 +22,15 @@ TEST(Loops, AnyCountedLoopMakesAView) {
 
 TEST(Loops, OneThatSkipsRowsIsKept) {
   EXPECT_EQ(outcomesWith("for (int i = 0; i < n; i += 2) cudaMallocManaged(&a[i], m);"),
-            "unchanged irregular-loop");
+            "block irregular-loop");
   EXPECT_EQ(
       outcomesWith(
           "for (int i = 0; i < n; i++) { if (i == argc) break; cudaMallocManaged(&a[i], m); }"),
-      "unchanged irregular-loop");
+      "block irregular-loop");
   EXPECT_EQ(
       outcomesWith(
           "for (int i = 0; i < n; i++) { cudaSetDevice(i % 2); cudaMallocManaged(&a[i], m); }"),
-      "unchanged irregular-loop");
+      "block irregular-loop");
 }
 
 TEST(Loops, ADoLoopCountsOnlyIfItsFirstTurnIsInRange) {
@@ -91,7 +91,7 @@ TEST(Widths, DecideBetweenViewAndBlock) {
   EXPECT_EQ(outcomesWith("for (int i = 0; i < n; i++) cudaMallocManaged(&a[i], (i + m) * 4);"),
             "block jagged");
   EXPECT_EQ(outcomesWith("for (int i = 0; i < n; i++) cudaMallocManaged(&a[i], m++);"),
-            "unchanged impure-width");
+            "block impure-width");
 }
 
 TEST(Uses, ThatNeedATableKeepIt) {
@@ -108,7 +108,7 @@ TEST(Uses, OutOfSightKeepEverything) {
   EXPECT_EQ(outcomesWith(rows + "take(a[0]);", "void take(float *);"),
             "unchanged row-may-be-freed");
   EXPECT_EQ(outcomesWith(rows + "auto f = &use; use(a);", "void use(float **) {}"),
-            "unchanged called-indirectly");
+            "block called-indirectly");
 }
 
 TEST(Uses, InInactiveCodeMayReadAndPassOn) {
@@ -138,7 +138,7 @@ TEST(Sharing, ReplacingSomeRowsBlocksTheView) {
 TEST(ErrorChecks, ThatAlsoLogAreNotMoved) {
   EXPECT_EQ(outcomesWith("for (int i = 0; i < n; i++) LOG(cudaMallocManaged(&a[i], m));",
                          "#define LOG(x) printf(\"%d\", x)"),
-            "unchanged busy-error-check");
+            "block busy-error-check");
   EXPECT_EQ(outcomesWith("for (int i = 0; i < n; i++) PASS(cudaMallocManaged(&a[i], m));",
                          "#define PASS(x) (x)"),
             "pitched");

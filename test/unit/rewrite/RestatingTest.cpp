@@ -73,17 +73,19 @@ TEST(Restating, AMacrosArgumentKeepsItsTokensApart) {
 }
 
 TEST(Restating, NothingChangesWithoutAGain) {
-  EXPECT_EQ(withRows(eachRow + "a[i] = newRow(i + 1);", newRow).text, "");
+  EXPECT_THAT(withRows(eachRow + "a[i] = newRow(i + 1);", newRow).text,
+              HasSubstr("a[i] = newRow(i + 1);"));
 }
 
 TEST(Restating, AnArgumentWithAnEffectKeepsItsCall) {
-  EXPECT_EQ(withRows(eachRow + "a[i] = newRow(rand());", newRow).text, "");
+  EXPECT_THAT(withRows(eachRow + "a[i] = newRow(rand());", newRow).text,
+              HasSubstr("a[i] = newRow(rand());"));
 }
 
 TEST(Restating, ANameThatMeansSomethingElseAtTheCallKeepsIt) {
   const std::string usesGlobal =
       "const int m = 9; void make(float **row) { cudaMallocManaged(row, m * 4); }";
-  EXPECT_THAT(withRows(eachRow + "make(&a[i]);", usesGlobal).text, Not(HasSubstr("managed_alloc")));
+  EXPECT_THAT(withRows(eachRow + "make(&a[i]);", usesGlobal).text, HasSubstr("make(&a[i]);"));
 }
 
 TEST(Restating, AnArgumentIsConvertedAsTheCallDid) {

@@ -7,6 +7,15 @@ namespace flatten::edit {
 
 using plan::Reason;
 
+namespace {
+
+bool needsCxx(const Code::Piece &piece) {
+  const llvm::StringRef text = piece.text;
+  return text.contains("flatten_rt::") || text.contains("nullptr") || text.contains("static_cast<");
+}
+
+} // namespace
+
 class Patch::Renderer {
 public:
   Renderer(const Patch &patch, Rendering &result, RenderedFile &out)
@@ -110,7 +119,7 @@ void Patch::add(const Range &range, Edit edit) {
   if (!range.file->isEditable)
     return fail({edit.owner,
                  {range.file->isContested ? Reason::SharedFile : Reason::OutsideProject, range}});
-  if (range.file->seenAsC)
+  if (range.file->seenAsC && llvm::any_of(edit.text.pieces, needsCxx))
     return fail({edit.owner, {Reason::InCFile, range}});
   for (const auto &[where, known] : llvm::make_range(edits.equal_range(range))) {
     if (known.isPlacement != edit.isPlacement)

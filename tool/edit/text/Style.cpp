@@ -33,6 +33,15 @@ bool staysFirst(llvm::StringRef line, llvm::StringRef next) {
          (!guard.empty() && next.trim().ends_with(guard) && argumentOf(next, "define") == guard);
 }
 
+std::string headerInCFor(llvm::StringRef text) {
+  const auto has = [&](llvm::StringRef name) { return text.contains(name); };
+  if (llvm::any_of(std::array{"<flatten/c.h>", "flatten_device_", "flatten_managed_alloc_row",
+                              "flatten_batch_", "flatten_begin_batch"},
+                   has))
+    return "c.h";
+  return has("flatten_host_") || has("flatten_managed_") ? "c_host.h" : "";
+}
+
 std::string headerFor(llvm::StringRef text) {
   std::string header;
   const llvm::StringRef prefix = "flatten_rt::";
@@ -90,7 +99,7 @@ std::string styled(const SourceFile &file, const RenderedFile &rendered) {
 }
 
 std::string withInclude(const SourceFile &file, std::string text) {
-  const std::string header = headerFor(text);
+  const std::string header = file.seenAsC ? headerInCFor(text) : headerFor(text);
   if (header.empty() || includeOf("flatten.h", text) || includeOf(header, text))
     return text;
   // An earlier rewrite may have needed less.

@@ -142,9 +142,9 @@ void mergeCopies(Plan &plan, const Families &families, const Context &context) {
   pending.remove_if([](const auto &entry) {
     const Transfer transfer = *asTransfer(entry.first);
     return transfer.toSymbol || transfer.fromSymbol || (transfer.stream && !transfer.source) ||
-           runsOnDevice(entry.first->function) ||
+           runsOnDevice(entry.first->function) || entry.first->location.file->seenAsC ||
            llvm::any_of(entry.second, [](const FamilyPlan *owner) {
-             return owner->outcome == Outcome::Unchanged;
+             return owner->outcome == Outcome::Unchanged || !owner->pooled.empty();
            });
   });
   const Dependences dependences(plan, context);
@@ -184,7 +184,7 @@ void findFlatCopies(FamilyPlan &family, const Plan &plan, const Context &context
     const bool isMerged =
         llvm::any_of(plan.copies, [&](const BulkCopy &copy) { return copy.transfer.call == call; });
     if ((transfer.isUpload() || transfer.isDownload()) && !transfer.stream && !isMerged &&
-        firstRowAt(end, family, context.values))
+        !call->location.file->seenAsC && firstRowAt(end, family, context.values))
       family.pinnedEnds.push_back(end);
   }
 }

@@ -181,9 +181,7 @@ private:
     const auto isQueued = [](const Transfer &transfer) { return transfer.stream != nullptr; };
     return llvm::none_of(survey.transfers, isQueued) ||
            llvm::all_of(survey.transfers, [&](const Transfer &transfer) {
-             const Node *first = survey.transfers.front().stream;
-             return moving.contains(transfer.call) && transfer.stream && first &&
-                    keyOf(transfer.stream) == keyOf(first);
+             return moving.contains(transfer.call) && isQueued(transfer);
            });
   }
 

@@ -2,6 +2,7 @@
 // scratch buffer serves nothing else, the rows are copied directly.
 #include "analysis/Levels.h"
 #include "analysis/Order.h"
+#include "plan/copies/Concatenations.h"
 #include "plan/copies/Copies.h"
 
 #include <llvm/ADT/MapVector.h>
@@ -10,248 +11,214 @@
 namespace flatten::plan {
 namespace {
 
-/// One statement that moves an element or a row between the table and a flat buffer.
-struct Shuttle {
-  const Node *statement = nullptr;
-  const Node *flat = nullptr; ///< The buffer's element, or for a memcpy the pointer into it.
-  Place place;                ///< The table's element, or row.
-  bool packs = false;
-  const Node *bytes = nullptr; ///< Of a memcpy.
-};
-
+/// The upload or the download that starts at the buffer.
 std::optional<Transfer> deviceCopyAt(const Node *use) {
-  const Node *end = vectorMethod(use->parent) == "data" ? use->parent : use;
-  if (use->parent->is(Kind::Subscript) && spelledValue(use->parent->index()) == 0 &&
-      use->parent->parent->is(Operator::AddressOf))
-    end = use->parent->parent;
-  const auto transfer = asTransfer(withCasts(end)->parent);
-  return transfer && (transfer->isUpload() || transfer->isDownload()) ? transfer : std::nullopt;
+  const Node *call = use->parent;
+  while (call && !call->is(Kind::Block) && !isCudaCall(call))
+    call = call->parent;
+  const std::optional<Transfer> transfer = call ? asTransfer(call) : std::nullopt;
+  if (!transfer || !(transfer->isUpload() || transfer->isDownload()))
+    return std::nullopt;
+  return bufferAt(transfer->isUpload() ? transfer->source : transfer->destination) == use
+             ? transfer
+             : std::nullopt;
 }
 
-std::vector<Shuttle> shuttlesOf(const Reading &reading, const Values *values) {
-  std::vector<Shuttle> found;
-  for (const ElementAccess &access : reading.usage.accesses) {
-    const Node *store = access.node->parent;
-    if (!store->is(Operator::Store) || runsOnDevice(store->function))
-      continue;
-    const bool packs = (*store)[1] == access.node;
-    const Node *flat = (*store)[packs ? 0 : 1];
-    if (flat->is(Kind::Subscript) && namedBy((*flat)[0]))
-      found.push_back({store, flat, access.place, packs});
-  }
-  for (const Node *table : reading.family->mentions) {
-    const Node *row = table->parent;
-    if (!row->is(Kind::Subscript) || isTable(row))
-      continue;
-    const Node *end = withCasts(vectorMethod(row->parent) == "data" ? row->parent : row);
-    if (const auto copy = asTransfer(end->parent); copy && !copy->byCuda && copy->source)
-      found.push_back({copy->call,
-                       withoutCasts(copy->source == end ? copy->destination : copy->source),
-                       values ? placeOf(row, reading.rank, *values) : Place{}, copy->source == end,
-                       copy->bytes});
-  }
-  llvm::erase_if(found, [](const Shuttle &shuttle) {
-    const Decl *buffer = rootOf(shuttle.flat);
-    return !buffer || llvm::none_of(buffer->uses,
-                                    [](const Node *use) { return deviceCopyAt(use).has_value(); });
-  });
-  return found;
+/// `flat.size()`, `sizeof flat` and `if (!flat)` need the buffer, but not what it holds.
+bool onlyMeasures(const Node *use) {
+  return isUnevaluated(use) || vectorMethod(use->parent) == "size" || nullTestOf(use);
 }
 
-class PackingMatcher {
-public:
-  PackingMatcher(const FamilyPlan &owner, const Context &context)
-      : owner(owner), context(context), values(context.values) {}
+/// The copy that a packer serves is the buffer's next use, or for unpacking the one before.
+std::optional<Transfer> copyServedBy(const Packer &packer) {
+  std::vector<const Node *> uses{nullptr};
+  llvm::copy_if(packer.buffer->uses, std::back_inserter(uses),
+                [](const Node *use) { return !onlyMeasures(use); });
+  uses.push_back(nullptr);
+  const auto own = llvm::find(uses, packer.use);
+  const Node *other = own[packer.packs ? 1 : -1];
+  const std::optional<Transfer> transfer = other ? deviceCopyAt(other) : std::nullopt;
+  return transfer && !transfer->stream && transfer->isUpload() == packer.packs ? transfer
+                                                                               : std::nullopt;
+}
 
-  std::optional<BulkCopy> match(const Shuttle &shuttle, const Transfer &transfer) const {
-    const auto nest = nestFor(shuttle.statement, shuttle.place.subscripts, context);
-    const std::optional<Site> site = siteOf(transfer.call);
-    if (!nest || !site || !nest->startsAtZero() || transfer.stream ||
-        transfer.isUpload() != shuttle.packs || !isStatement(shuttle.statement) ||
-        !shuttle.place.whole().isInvariantIn(nest->outermost, context) ||
-        scalarOf(rootOf(shuttle.flat)->type)->name != scalarOf(shuttle.place.base->type)->name)
-      return std::nullopt;
-    BulkCopy copy{.transfer = transfer,
+bool copiesAll(const Transfer &transfer, const Packer &packer, const Values &values) {
+  if (termsOf(transfer.bytes, values) == packer.totalBytes)
+    return true;
+  // `float flat[N * M]; ... sizeof flat`
+  const Node *bytes = values.resolved(transfer.bytes);
+  Size total = packer.bytes ? values.size({packer.bytes})
+                            : Size{static_cast<std::int64_t>(scalarOf(packer.buffer->type)->size)};
+  for (const CountedLoop &loop : packer.nest.loops)
+    total = total * sizeOf(loop.end, values);
+  return bytes->is(Kind::SizeOf) && mentions(bytes, packer.buffer) && values.size({bytes}) == total;
+}
+
+/// Nothing between the packer and the copy can see the rows or change the sizes.
+bool isUndisturbed(const Packer &packer, const Node *copy, const FamilyPlan &owner,
+                   const Context &context) {
+  const Node *block = copy->parent;
+  if (packer.at->parent != block || !block->is(Kind::Block) ||
+      !(packer.packs ? context.flow.runsOnceAfter(packer.at, copy)
+                     : context.flow.runsOnceAfter(copy, packer.at)))
+    return false;
+  std::vector<const Node *> operands{packer.bytes};
+  for (const CountedLoop &loop : packer.nest.loops)
+    operands.push_back(loop.end.node);
+  llvm::erase(operands, nullptr);
+  // The copy takes its operands from the packer's text.
+  const auto movesAlong = [&](const Node *operand) {
+    return context.scopes.meansTheSameAt(operand->range, copy->location);
+  };
+  if (!movesAlong(packer.table.base) || !llvm::all_of(operands, movesAlong))
+    return false;
+
+  const Cells &rows = owner.usage().rows;
+  const Cells entries =
+      context.pointsTo.reachableFrom(context.pointsTo.targetsOf(packer.table.base));
+  const auto isHarmless = [&](const Node *statement) {
+    const Effects::Summary &effects = context.effects.of(statement);
+    // The rows are read later than they were, or written earlier.
+    if (context.effects.mayChange(effects, rows | entries))
+      return false;
+    // `if (failed) return;` leaves the rows as they were, which an early download would not.
+    const auto leaves = [&](const Node *node) {
+      return node->isAny(Kind::Return, Kind::Goto, Kind::Break, Kind::Continue, Operator::Throw) &&
+             !isOnErrorPath(node, statement);
+    };
+    if (!packer.packs && (context.pointsTo.mayOverlap(rows, effects.reads) ||
+                          context.effects.mayLeaveObserved(effects) || findIn(statement, leaves)))
+      return false;
+    return packer.table.isInvariantIn(statement, context) &&
+           llvm::all_of(operands, [&](const Node *operand) {
+             return context.effects.isInvariant(operand, statement);
+           });
+  };
+  const auto [first, last] = std::minmax({indexInParent(packer.at), indexInParent(copy)});
+  return llvm::all_of(llvm::ArrayRef(block->children).slice(first + 1, last - first - 1),
+                      isHarmless);
+}
+
+std::optional<BulkCopy> directCopyOf(const Packer &packer, const FamilyPlan &owner,
+                                     const Context &context) {
+  const std::optional<Transfer> transfer = copyServedBy(packer);
+  const std::optional<Site> site = transfer ? siteOf(transfer->call) : std::nullopt;
+  if (!site || site->own.empty() || transfer->call->location.file->seenAsC ||
+      !copiesAll(*transfer, packer, context.values) ||
+      !isUndisturbed(packer, site->own.front(), owner, context))
+    return std::nullopt;
+  const CopyEnd rows{.owner = &owner, .rows = packer.table, .origin = packer.origin};
+  const CopyEnd device{.pointer = packer.packs ? transfer->destination : transfer->source};
+  return BulkCopy{.transfer = *transfer,
                   .site = *site,
-                  .nest = *nest,
-                  .packing = {shuttle.statement},
+                  .nest = packer.nest,
+                  .destination = packer.packs ? device : rows,
+                  .source = packer.packs ? rows : device,
+                  .bytes = packer.bytes,
+                  .packing = packer.statements,
                   .owner = &owner};
-    const Size element{static_cast<std::int64_t>(scalarOf(shuttle.place.base->type)->size)};
-    std::vector<Size> strides;
-    Size total = shuttle.bytes ? values.size({shuttle.bytes}) : element;
-    for (const CountedLoop &loop : llvm::reverse(nest->loops)) {
-      if (loop.end.atMost || loop.end.isSizeOfNode)
-        return std::nullopt;
-      strides.insert(strides.begin(), total);
-      total = total * sizeOf(loop.end, values);
-    }
-    if (values.size({transfer.bytes}) != total || !isUndisturbed(shuttle, copy) ||
-        !(hasStrides(shuttle, *nest, strides, element) || countsUp(shuttle, copy)))
-      return std::nullopt;
-    const CopyEnd rows{&owner, shuttle.place.whole()};
-    const CopyEnd device{.pointer = shuttle.packs ? transfer.destination : transfer.source};
-    copy.destination = shuttle.packs ? device : rows;
-    copy.source = shuttle.packs ? rows : device;
-    copy.bytes = shuttle.bytes;
-    return copy;
-  }
+}
 
-private:
-  bool hasStrides(const Shuttle &shuttle, const Nest &nest, llvm::ArrayRef<Size> expected,
-                  const Size &element) const {
-    const std::vector<std::string> keys = keysOf(shuttle.place.subscripts);
-    const Node address{.kind = Kind::Unary,
-                       .operation = Operator::AddressOf,
-                       .op = "&",
-                       .children = {shuttle.flat}};
-    const auto found =
-        addressOf(shuttle.bytes ? shuttle.flat : &address, keys, nest.outermost, context);
-    return found && rootOf(found->base) == rootOf(shuttle.flat) && !found->base->is(Kind::Binary) &&
-           llvm::equal(
-               found->strides, expected, [&](const Address::Stride &stride, const Size &bytes) {
-                 return stride.isUsed &&
-                        values.size(stride.factors) * (stride.unit ? element : Size{}) == bytes;
-               });
-  }
-
-  /// `flat[k++]`, or `flat[k]` followed by `k++`, with k starting at 0 and read nowhere else.
-  bool countsUp(const Shuttle &shuttle, BulkCopy &copy) const {
-    const Node *position = shuttle.bytes ? nullptr : (*shuttle.flat)[1];
-    const Decl *counter =
-        position && (position->is(Operator::PostIncrement) || position->is(Kind::Ref))
-            ? rootOf(position)
-            : nullptr;
-    const Node *loop = copy.nest.outermost;
-    const auto nested = [](const CountedLoop &outer, const CountedLoop &inner) {
-      return !isWithin(inner.loop, outer.loop);
-    };
-    if (!counter || counter->kind != Decl::Kind::Local || values.of(counter).escapes ||
-        llvm::any_of(copy.nest.loops, [](const CountedLoop &each) { return each.descends; }) ||
-        std::ranges::adjacent_find(copy.nest.loops, nested) != copy.nest.loops.end())
-      return false;
-    const Node *start = values.declarationOf(counter);
-    const Node *step = position->is(Kind::Unary) ? position : nullptr;
-    for (const Node *use : counter->uses) {
-      if (context.flow.precedesInTurn(use, loop))
-        start = use->parent;
-      else if (!isWithin(use, loop) || isWithin(use, position))
-        continue;
-      else if (step || use->parent->parent != shuttle.statement->parent ||
-               !context.flow.dominates(position, use) ||
-               !(use->parent->is(Operator::PostIncrement) ||
-                 use->parent->is(Operator::PreIncrement)))
-        return false;
-      else
-        copy.packing.push_back(step = use->parent);
-    }
-    return step && !isLiveAfter(counter, loop, context) &&
-           context.flow.runsOnceAfter(start, loop) &&
-           (start->is(Kind::Declare) || start->is(Operator::Store)) && !start->children.empty() &&
-           spelledValue(start->children.back()) == 0 && statementOf(start)->parent == loop->parent;
-  }
-
-  /// The nest does nothing else, and nothing between it and the copy can see the rows or the sizes.
-  bool isUndisturbed(const Shuttle &shuttle, const BulkCopy &copy) const {
-    const Node *loop = copy.nest.outermost;
-    const Node *call = copy.site.own.front();
-    if (loop->parent != call->parent || !loop->parent->is(Kind::Block) ||
-        !(shuttle.packs ? context.flow.runsOnceAfter(loop, call)
-                        : context.flow.runsOnceAfter(call, loop)))
-      return false;
-    const bool doesMore = findIn(loop, [&](const Node *node) {
-      return isStatement(node) && node != shuttle.statement && !node->is(Kind::Block) &&
-             !isLoop(node) &&
-             !(node->is(Kind::Unary) && (*node)[0]->is(Kind::Ref) && !shuttle.bytes &&
-               rootOf((*shuttle.flat)[1]) == (*node)[0]->decl);
-    });
-    const auto [first, last] = std::minmax({indexInParent(loop), indexInParent(call)});
-    const Cells &rows = owner.usage().rows;
-    const auto isHarmless = [&](const Node *statement) {
-      const Effects::Summary &effects = context.effects.of(statement);
-      // The rows are read later than they were, or written earlier.
-      if (context.effects.mayChange(effects, rows) ||
-          (!shuttle.packs && context.pointsTo.mayOverlap(rows, effects.reads)))
-        return false;
-      if (!shuttle.packs && context.effects.mayLeaveObserved(effects))
-        return false;
-      const auto interferes = [&](const Node *node) {
-        // `if (failed) return;` leaves the rows as they were, which an early download would not.
-        const bool leaves =
-            node->isAny(Kind::Return, Kind::Goto, Kind::Break, Kind::Continue, Operator::Throw);
-        return !shuttle.packs && leaves && !isOnErrorPath(node, statement);
-      };
-      const auto staysSame = [&](const Node *operand) {
-        return !operand || context.effects.isInvariant(operand, statement);
-      };
-      const Cells entries = context.pointsTo.targetsOf(shuttle.place.base);
-      return !findIn(statement, interferes) &&
-             !context.effects.mayChange(effects, context.pointsTo.reachableFrom(entries)) &&
-             shuttle.place.whole().isInvariantIn(statement, context) && staysSame(shuttle.bytes) &&
-             llvm::all_of(copy.nest.loops,
-                          [&](const CountedLoop &each) { return staysSame(each.end.node); });
-    };
-    // The copy takes its operands from the loop's text.
-    const auto movesAlong = [&](const Node *operand) {
-      return !operand || context.scopes.meansTheSameAt(operand->range, call->location);
-    };
-    if (!movesAlong(shuttle.place.base) || !movesAlong(shuttle.bytes) ||
-        !llvm::all_of(copy.nest.loops,
-                      [&](const CountedLoop &each) { return movesAlong(each.end.node); }))
-      return false;
-    return !doesMore && !context.directives.mayUse(rootOf(shuttle.flat)) &&
-           llvm::all_of(llvm::ArrayRef(loop->parent->children).slice(first + 1, last - first - 1),
-                        isHarmless);
-  }
-
-  const FamilyPlan &owner;
-  const Context &context;
-  const Values &values;
+struct Scratch {
+  std::vector<BulkCopy> copies;
+  llvm::DenseSet<const Node *> packerUses;
+  bool isMadeByPacker = false;
 };
+
+/// The copies, if the buffer then holds nothing that is read.
+std::vector<BulkCopy> withoutBuffer(const Decl *buffer, Scratch scratch, const Context &context) {
+  const Node *value = context.values.soleValue(buffer);
+  const bool ownsMemory = buffer->type->kind != Type::Kind::Pointer || scratch.isMadeByPacker ||
+                          (value && asAllocation(withoutCasts(value)));
+  if (buffer->kind != Decl::Kind::Local || buffer->type->kind == Type::Kind::Reference ||
+      !ownsMemory || context.directives.mayUse(buffer))
+    return {};
+  std::vector<const Node *> releases;
+  bool isStillNeeded = false;
+  for (const Node *use : buffer->uses) {
+    const Node *user = withCasts(use)->parent;
+    const auto isInCopy = [&](const BulkCopy &copy) {
+      return isWithin(use, copy.transfer.bytes) ||
+             bufferAt(copy.transfer.isUpload() ? copy.transfer.source
+                                               : copy.transfer.destination) == use;
+    };
+    if (scratch.packerUses.contains(use) || llvm::any_of(scratch.copies, isInCopy))
+      continue;
+    if (const auto site = asRelease(user) ? siteOf(user) : std::nullopt)
+      llvm::append_range(releases, site->statements());
+    else if (onlyMeasures(use) && !scratch.isMadeByPacker)
+      isStillNeeded = true;
+    else if (accessOf(use) != Access::Assign || !asAllocation(withoutCasts(user->rhs())))
+      return {};
+  }
+  if (!isStillNeeded)
+    llvm::append_range(scratch.copies.front().packing, releases);
+  return std::move(scratch.copies);
+}
+
+/// Some upload reads the memory, or some download writes it.
+bool crossesLink(const Cells &buffers, const PointsTo &pointsTo) {
+  return llvm::any_of(pointsTo.touchesOf(buffers), [&](const Touch *touch) {
+    const std::optional<Transfer> copy = asTransfer(touch->at);
+    return copy && (copy->isUpload() || copy->isDownload()) &&
+           touch->writes == copy->isDownload() && pointsTo.cellsOf(*touch).intersects(buffers);
+  });
+}
+
+bool mayPack(const FamilyPlan &family) {
+  return family.space == Space::Host && family.outcome != Outcome::Unchanged;
+}
+
+/// Where the buffer stays, a nested vector at least moves a row at a time.
+void keepConcatenations(FamilyPlan &family, const Plan &plan, const PointsTo &pointsTo) {
+  for (const Concatenation &loop : concatenationsOf(family.reading)) {
+    const auto replacesIt = [&](const BulkCopy &copy) { return copy.nest.outermost == loop.loop; };
+    if (llvm::none_of(plan.copies, replacesIt) && !loop.loop->function->isInstantiation &&
+        crossesLink(pointsTo.targetsOf(loop.flat), pointsTo))
+      family.concatenations.push_back(loop);
+  }
+}
 
 } // namespace
 
-bool packsByHand(const Reading &reading) { return !shuttlesOf(reading, nullptr).empty(); }
+bool packsByHand(const Reading &reading) {
+  const PointsTo &pointsTo = reading.context->pointsTo;
+  Cells buffers;
+  for (const Shuttle &shuttle : shuttlesOf(reading))
+    buffers |= pointsTo.targetsOf(shuttle.base);
+  for (const Concatenation &loop : concatenationsOf(reading))
+    buffers |= pointsTo.targetsOf(loop.flat);
+  // `std::copy(h[i], h[i] + m, flat + i * m)`
+  for (const Touch *touch : pointsTo.touchesOf(reading.usage.rows))
+    if (hasRole(touch->at, Role::Copies) && !isCudaCall(touch->at) && enclosingLoop(touch->at) &&
+        pointsTo.cellsOf(*touch).intersects(reading.usage.rows))
+      for (const Touch &other : pointsTo.touchesAt(touch->at))
+        buffers |= pointsTo.cellsOf(other);
+  return crossesLink(buffers - reading.usage.rows, pointsTo);
+}
 
 void mergePacking(Plan &plan, const Context &context) {
-  llvm::MapVector<const Decl *, std::vector<std::pair<Shuttle, const FamilyPlan *>>> byBuffer;
-  for (const FamilyPlan &family : plan.families)
-    if (family.space == Space::Host && family.outcome != Outcome::Unchanged)
-      for (Shuttle &shuttle : shuttlesOf(family.reading, &context.values))
-        byBuffer[rootOf(shuttle.flat)].emplace_back(std::move(shuttle), &family);
-
-  for (const auto &[buffer, shuttles] : byBuffer) {
-    std::vector<BulkCopy> copies;
-    for (const auto &[shuttle, owner] : shuttles) {
-      // The copy that it serves is the buffer's next use, or for unpacking the one before.
-      const auto own =
-          llvm::find_if(buffer->uses, [&](const Node *use) { return isWithin(use, shuttle.flat); });
-      const auto other = shuttle.packs ? own + 1 : own - (own == buffer->uses.begin() ? 0 : 1);
-      const auto transfer = other == buffer->uses.end() ? std::nullopt : deviceCopyAt(*other);
-      if (auto copy =
-              transfer ? PackingMatcher(*owner, context).match(shuttle, *transfer) : std::nullopt)
-        copies.push_back(std::move(*copy));
-    }
-    std::vector<const Node *> releases;
-    const auto isAccounted = [&](const Node *use) {
-      const Node *user = withCasts(use)->parent;
-      if (const auto site = asRelease(user) ? siteOf(user) : std::nullopt) {
-        llvm::append_range(releases, site->statements());
-        return true;
+  llvm::MapVector<const Decl *, Scratch> byBuffer;
+  for (const FamilyPlan &family : llvm::make_filter_range(plan.families, mayPack)) {
+    std::vector<Shuttle> shuttles = shuttlesOf(family.reading);
+    for (const Concatenation &loop : concatenationsOf(family.reading))
+      if (const std::optional<Shuttle> rectangle = asRectangle(loop, family.reading)) {
+        llvm::erase_if(shuttles, [&](const Shuttle &each) { return each.statement == loop.store; });
+        shuttles.push_back(*rectangle);
       }
-      return (accessOf(use) == Access::Assign && asAllocation(withoutCasts((*user)[1]))) ||
-             llvm::any_of(copies, [&](const BulkCopy &copy) {
-               return isWithin(use, copy.transfer.call) || isWithin(use, copy.packing.front());
-             });
-    };
-    const Node *value = context.values.soleValue(buffer);
-    const bool ownsMemory =
-        buffer->type->kind != Type::Kind::Pointer || (value && asAllocation(withoutCasts(value)));
-    if (buffer->kind != Decl::Kind::Local || buffer->type->kind == Type::Kind::Reference ||
-        !ownsMemory || copies.empty() || !llvm::all_of(buffer->uses, isAccounted))
-      continue;
-    llvm::append_range(copies.front().packing, releases);
-    llvm::append_range(plan.copies, copies);
+    for (const Shuttle &shuttle : shuttles)
+      for (const Packer &packer : packersOf(shuttle, context))
+        if (std::optional<BulkCopy> copy = directCopyOf(packer, family, context)) {
+          Scratch &scratch = byBuffer[packer.buffer];
+          scratch.copies.push_back(std::move(*copy));
+          scratch.packerUses.insert(packer.use);
+          scratch.isMadeByPacker |= !packer.use;
+        }
   }
+  for (auto &[buffer, scratch] : byBuffer)
+    llvm::append_range(plan.copies, withoutBuffer(buffer, std::move(scratch), context));
+  for (FamilyPlan &family : llvm::make_filter_range(plan.families, mayPack))
+    keepConcatenations(family, plan, context.pointsTo);
 }
 
 } // namespace flatten::plan

@@ -80,6 +80,9 @@ private:
     if (MaybeBlocker blocker =
             placeBlock(block, operation.target, dimensions, plan.reading, context))
       return blocker;
+    // C has only the rectangular host block.
+    if (where.file->seenAsC && (!isHost() || dimensions > 1 || block.width.variesWith))
+      return Blocker{Reason::InCFile, where};
     if (!block.nest.startsAtZero() || (dimensions > 1 && block.nest.loops[0].end.atMost))
       return Blocker{Reason::IrregularLoop, where};
     if (operation.via) {
@@ -189,6 +192,8 @@ private:
                    isWithin(other.node, release->nest.outermost);
           }))
         release.reset();
+      if (dimensions > 1 && call->location.file->seenAsC)
+        return Blocker{Reason::InCFile, call->location};
       if (release && release->nest.loops.size() == dimensions)
         plan.releases.push_back(*release);
       else if (dimensions > 1)

@@ -31,10 +31,6 @@ std::string copiedInPlaceOfRows(const Operation &copy) {
          "their place";
 }
 
-bool measuresPointer(const Node *factor) {
-  return factor->is(Kind::SizeOf) && depthOf(factor->operandType) > 0;
-}
-
 void addTableCopy(const Operation &copy, FamilyPlan &family, const Plan &plan,
                   const Families &families, const Context &context) {
   const Values &values = context.values;
@@ -234,9 +230,12 @@ void findDeviceTableCopies(FamilyPlan &family, const Plan &plan, const Families 
       return;
     if (!llvm::is_contained(sizes, context.values.size({copy.transfer->bytes}))) {
       const FamilyPlan *host = copy.source.base ? plan.of(families.of(copy.source.base)) : nullptr;
-      const auto shape =
-          host ? shapeOfHostArray(copy.source.base, host, copy.node, context) : std::nullopt;
+      const auto shape = copy.source.base
+                             ? shapeOfHostArray(copy.source.base, host, copy.node, context)
+                             : std::nullopt;
       if (!shape || isSizedAsData({copy.transfer->bytes}, copy.target.base->type, context.values) ||
+          (!host &&
+           llvm::none_of(context.values.expanded({copy.transfer->bytes}), measuresPointer)) ||
           !llvm::is_contained(sizes,
                               bytesOf(*shape, elementOf(copy.target.base->type), context.values)))
         return;

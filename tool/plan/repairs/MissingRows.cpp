@@ -80,7 +80,8 @@ private:
           !(isData && bytesOf(*shape, element, values).provablyDiffersFrom(allocated));
       if (fits)
         copied = shape;
-      if (!copy.transfer || !host ||
+      if (!copy.transfer ||
+          (!host && llvm::none_of(values.expanded({copy.transfer->bytes}), measuresPointer)) ||
           isSizedAsData({copy.transfer->bytes}, copy.target.base->type, values))
         continue;
       const auto named = shapeOfHostArray(copy.source.base, host, copy.node, context);

@@ -1,6 +1,7 @@
 // Tables and rows that are used on the side of the bus where they do not live.
 #include "analysis/Levels.h"
 #include "analysis/Order.h"
+#include "analysis/Residence.h"
 #include "plan/outcomes/Rows.h"
 #include "plan/repairs/Repairs.h"
 
@@ -9,15 +10,8 @@
 namespace flatten::plan {
 namespace {
 
-constexpr std::uint64_t pointerSize = 8;
-constexpr const char *nowAView = "it is now a view of one block, which needs no table";
-
 Space spaceOfTable(const Operation &creation) {
   return creation.allocation ? creation.allocation->space : Space::Host;
-}
-
-bool isDeviceOnly(const Decl *function) {
-  return function && (function->isKernel || (function->onDevice && !function->onHost));
 }
 
 class PlacementFaults {
@@ -27,7 +21,7 @@ public:
 
   void find() {
     const bool hasRows = reading.has(Op::MakeRow) || reading.has(Op::SetEntry);
-    findUndersizedTable();
+    findUndersizedTable(plan, context);
     if (!hasRows || plan.usage().tableEscapes || plan.usage().noBlocks)
       return;
     const bool isLaunched = reachesKernel(plan.family());
@@ -200,41 +194,6 @@ private:
           nowAView);
   }
 
-  void findUndersizedTable() {
-    for (const Operation &operation : reading.operations) {
-      if (!operation.is(Op::MakeTable) || !operation.allocation ||
-          operation.allocation->countsElements)
-        continue;
-      const Product factors = context.values.expanded(operation.allocation->size);
-      const auto size =
-          llvm::find_if(factors, [](const Node *factor) { return factor->is(Kind::SizeOf); });
-      if (factors.size() != 2 || size == factors.end() || (*size)->operandType->size >= pointerSize)
-        continue;
-      const Size count = context.values.size({factors[size == factors.begin() ? 1 : 0]});
-      const bool isCopiedInto = llvm::any_of(reading.operations, [&](const Operation &copy) {
-        return copy.is(Op::CopyTable) && copy.target.key() == operation.target.key() &&
-               entriesOf(copy, context.values) == entriesOf(operation, context.values);
-      });
-      const bool fillsThatMany = llvm::any_of(reading.operations, [&](const Operation &other) {
-        const auto nest = other.is(Op::MakeRow) && other.node->function == operation.node->function
-                              ? nestFor(statementOf(other.node), other.target.subscripts, context)
-                              : std::nullopt;
-        const std::size_t level = operation.target.subscripts.size();
-        return nest && level < nest->loops.size() && !nest->loops[level].end.atMost &&
-               (isCopiedInto || other.target.whole().key() == operation.target.whole().key()) &&
-               sizeOf(nest->loops[level].end, context.values) == count;
-      });
-      if (!fillsThatMany)
-        continue;
-      const bool isWrittenHere = isWithin(*size, operation.node);
-      plan.undersized.push_back(*size);
-      add("table-too-small", operation.node,
-          "this table holds pointers, but it is sized with " + quoted(*size) +
-              ", so it has no room for all its rows",
-          "it now has room for every row", isWrittenHere ? Outcome::Block : Outcome::Pitched);
-    }
-  }
-
   FamilyPlan &plan;
   const Reading &reading;
   const Context &context;
@@ -269,24 +228,33 @@ void findPlacementFaults(FamilyPlan &family, const Context &context) {
 }
 
 void awaitLaunches(Plan &plan, const Context &context) {
-  const auto repaired = llvm::find_if(plan.families, [](const FamilyPlan &family) {
-    return family.becomesManaged && family.isView();
-  });
-  if (repaired == plan.families.end())
+  std::vector<std::pair<const FamilyPlan *, Cells>> managed;
+  for (const FamilyPlan &family : plan.families)
+    if ((family.becomesManaged && family.isView()) || !family.madeManaged.empty())
+      managed.emplace_back(&family,
+                           context.pointsTo.overlapping(memoryOf(family, context.pointsTo)));
+  if (managed.empty())
     return;
   walk(context.program, [&](const Node *launch) {
     if (!launch->is(Kind::Launch) || runsOnDevice(launch->function))
+      return;
+    const Effects::Summary kernel = context.effects.at(launch);
+    const auto repaired = llvm::find_if(managed, [&](const auto &entry) {
+      return entry.second.intersects(kernel.reads) || entry.second.intersects(kernel.writes);
+    });
+    if (repaired == managed.end())
       return;
     // The arrays that become managed are not yet known as such, so any load may need the wait.
     const Node *next = context.flow.search(launch, Direction::After, [&](const Node *node) {
       if (certainWaitOf(node, context.values) != Wait::None || isOnErrorPath(node))
         return ControlFlow::Verdict::Stop;
-      const bool looks = !node->parent || node->is(Kind::Subscript) ||
+      const bool looks = !node->parent ||
+                         node->isAny(Kind::Subscript, Kind::Delete, Operator::Dereference) ||
                          (node->is(Kind::Call) && !findIn(node, isCudaCall) && !isPure(node));
       return looks ? ControlFlow::Verdict::Found : ControlFlow::Verdict::GoOn;
     });
     if (next)
-      plan.awaited.emplace_back(launch, &*repaired);
+      plan.awaited.emplace_back(launch, repaired->first);
   });
 }
 

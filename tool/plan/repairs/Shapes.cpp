@@ -104,6 +104,31 @@ void nameBounds(Shape &shape, const Decl *array, const Node *at, const Program &
   }
 }
 
+/// For `float plate[ROWS][COLS]` as a parameter, an array of the one type that callers pass.
+const Node *passedArray(const Node *array, const Values &values, unsigned callsLeft = 4) {
+  const Decl *parameter = namedBy(array);
+  if (!parameter || parameter->kind != Decl::Kind::Parameter || isArray(array->type) || !callsLeft)
+    return array;
+  const Values::Definitions &passed = values.of(parameter);
+  if (passed.isOpaque || passed.isWritten || passed.values.empty())
+    return array;
+  const Node *first = passedArray(passed.values.front(), values, callsLeft - 1);
+  return llvm::all_of(llvm::drop_begin(passed.values),
+                      [&](const Node *other) {
+                        return passedArray(other, values, callsLeft - 1)->type->name ==
+                               first->type->name;
+                      })
+             ? first
+             : array;
+}
+
+Size bytesIn(const Block &block, const Values &values) {
+  Size bytes = values.size(block.width.factors) * Size{static_cast<std::int64_t>(block.unit())};
+  for (const CountedLoop &loop : block.nest.loops)
+    bytes = bytes * sizeOf(loop.end, values);
+  return bytes;
+}
+
 const Node *withoutOffset(const Node *node) {
   node = withoutCasts(node);
   while ((node->is(Operator::Add) || node->is(Operator::Subtract)) && (*node)[1]->constant)
@@ -144,6 +169,7 @@ std::optional<Shape> shapeOfHostArray(const Node *array, const FamilyPlan *host,
          (array->is(Kind::Subscript) && (*array)[1]->constant == 0))
     array = (*array)[0];
   if (!host) {
+    array = passedArray(array, values);
     Shape shape;
     for (const Type *type = array->type; isArray(type) && type->count; type = type->element)
       shape.push_back({nullptr, static_cast<int>(*type->count)});
@@ -154,6 +180,12 @@ std::optional<Shape> shapeOfHostArray(const Node *array, const FamilyPlan *host,
   while (variable && variable->kind == Decl::Kind::Parameter &&
          values.of(variable).values.size() == 1)
     variable = namedBy(values.of(variable).values.front());
+  // After a swap the variable may hold any of them.
+  if (variable && values.of(variable).values.size() > 1 &&
+      llvm::any_of(host->blocks, [&](const Block &block) {
+        return bytesIn(block, values) != bytesIn(host->blocks.front(), values);
+      }))
+    return std::nullopt;
   for (const Block &block : host->blocks) {
     const Node *call =
         variable ? makerOf(variable, block.operation.node->function, values) : nullptr;
@@ -205,16 +237,17 @@ Size bytesOf(const Shape &shape, const Type *element, const Values &values) {
 }
 
 std::string describe(const Shape &shape) {
-  return llvm::join(llvm::map_range(shape,
-                                    [](const Extent &extent) {
-                                      if (!extent.node)
-                                        return std::to_string(extent.plus);
-                                      const std::string text(extent.node->location.text());
-                                      return extent.plus
-                                                 ? text + " + " + std::to_string(extent.plus)
-                                                 : text;
-                                    }),
-                    " x ");
+  const auto describeOne = [](const Extent &extent) {
+    if (!extent.node)
+      return std::to_string(extent.plus);
+    std::string text(extent.node->location.text());
+    if (extent.plus)
+      text += " + " + std::to_string(extent.plus);
+    const bool isSum = extent.plus || (extent.node->isAny(Operator::Add, Operator::Subtract) &&
+                                       !extent.node->inMacro);
+    return isSum ? "(" + text + ")" : text;
+  };
+  return llvm::join(llvm::map_range(shape, describeOne), " x ");
 }
 
 } // namespace flatten::plan

@@ -1,0 +1,77 @@
+// Nested vectors of any shape that are laid end to end for the GPU.
+// RUN: %preserves %s
+// REPORT-NOT: unchanged
+// CHECK: k += flatten_rt::pack(flat.data() + k, lists);
+// CHECK: k += flatten_rt::unpack(lists, flat.data() + k);
+// CHECK: flatten_rt::append(all, bins);
+// CHECK: flatten_rt::append(all, bins);
+// CHECK: to += flatten_rt::pack(to, rows);
+// CHECK: at += flatten_rt::unpack(paths, buffer + at);
+#include <algorithm>
+#include <cstdio>
+#include <cstring>
+#include <vector>
+using Rows = std::vector<std::vector<int>>;
+
+__global__ void number(int *flat) { flat[threadIdx.x] = 2 * flat[threadIdx.x] + threadIdx.x; }
+
+void on_gpu(int *host, size_t count) {
+  int *dev;
+  cudaMalloc(&dev, count * sizeof(int));
+  cudaMemcpy(dev, host, count * sizeof(int), cudaMemcpyHostToDevice);
+  number<<<1, count>>>(dev);
+  cudaMemcpy(host, dev, count * sizeof(int), cudaMemcpyDeviceToHost);
+  cudaFree(dev);
+}
+
+void counter() {
+  Rows lists{{1, 2}, {}, {3, 4, 5}};
+  std::vector<int> flat(8);
+  int k = 1;
+  for (size_t i = 0; i < lists.size(); i++)
+    for (size_t j = 0; j < lists[i].size(); j++) flat[k++] = lists[i][j];
+  on_gpu(flat.data(), k);
+  k = 1;
+  for (auto &list : lists)
+    for (int &value : list) {
+      value = flat[k];
+      ++k;
+    }
+  printf("%d %d %d\n", k, lists[0][1], lists[2][2]);
+}
+
+void growing() {
+  const Rows bins{{7}, {8, 9}};
+  std::vector<int> all;
+  for (const auto &bin : bins) all.insert(all.end(), bin.begin(), bin.end());
+  for (const auto &bin : bins)
+    for (int value : bin) all.push_back(value);
+  on_gpu(all.data(), all.size());
+  printf("%zu %d\n", all.size(), all[4]);
+}
+
+void lay_out(int *to, const Rows &rows) {
+  for (const std::vector<int> &row : rows) {
+    std::copy(row.begin(), row.end(), to);
+    to += row.size();
+  }
+}
+
+void by_rows() {
+  Rows paths{{1}, {2, 3}, {4}};
+  int buffer[4];
+  lay_out(buffer, paths);
+  on_gpu(buffer, 4);
+  size_t at = 0;
+  for (auto &path : paths) {
+    memcpy(path.data(), &buffer[at], path.size() * sizeof(int));
+    at += path.size();
+  }
+  printf("%d %d\n", paths[1][1], paths[2][0]);
+}
+
+int main() {
+  counter();
+  growing();
+  by_rows();
+}

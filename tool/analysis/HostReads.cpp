@@ -1,0 +1,93 @@
+#include "analysis/HostReads.h"
+
+#include "analysis/Levels.h"
+#include "analysis/Order.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace flatten::analysis {
+namespace {
+
+/// With the buffers of vectors, and without what a lambda may have copied to the device.
+Cells hostMemory(const Context &context) {
+  const PointsTo &pointsTo = context.pointsTo;
+  Cells cells = Residence(context).hostOnly;
+  for (const Decl *variable : context.program.variables) {
+    const Cells own = pointsTo.cellsOf(variable);
+    if (variable->type->kind == Type::Kind::Vector && cells.contains(own))
+      cells |= pointsTo.contentOf(own);
+  }
+  return cells - pointsTo.cellsWhere([](const Decl *variable, llvm::ArrayRef<const Node *>) {
+    return variable && llvm::any_of(variable->uses,
+                                    [](const Node *use) { return runsOnDevice(use->function); });
+  });
+}
+
+/// `if (s.extra) s.extra[i]`: the host may send null in place of its own pointer.
+bool mayBeNull(const Node *pointer, const Values &values) {
+  return llvm::any_of(std::array{pointer, values.resolved(pointer)}, [](const Node *each) {
+    const Decl *named = each->is(Kind::Subscript) ? namedBy(each->base()) : namedBy(each);
+    return named && llvm::any_of(named->uses, [&](const Node *use) {
+             return runsOnDevice(use->function) &&
+                    nullTestOf(each->is(Kind::Subscript) ? use->parent : use);
+           });
+  });
+}
+
+/// `for (k = 0; k < s.count; k++)`, where the count is always 0.
+bool isInEmptyLoop(const Node *access, const Values &values) {
+  for (const Node *node = access; node->parent; node = node->parent)
+    if (node->parent->isAny(Kind::For, Kind::While, Kind::If) &&
+        node->parent->condition()->is(Operator::Less) &&
+        values.exact(node->parent->condition()->rhs()) == 0)
+      return true;
+  return false;
+}
+
+} // namespace
+
+std::vector<HostRead> findHostReads(const Context &context) {
+  const PointsTo &pointsTo = context.pointsTo;
+  const Cells onHost = hostMemory(context);
+  std::vector<HostRead> reads;
+  for (const Touch *touch : pointsTo.touchesOf(onHost)) {
+    if (!isDeviceOnly(touch->at->function) || touch->isIndirect)
+      continue;
+    const Node *access = touch->through;
+    while (access->is(Kind::Member) ||
+           (access->is(Kind::Subscript) && isArray(access->base()->type)))
+      access = access->children.front();
+    if (!access->isAny(Kind::Subscript, Operator::Dereference))
+      continue;
+    const Cells &cells = pointsTo.cellsOf(*touch);
+    // Unknown code may have registered it.
+    if (onHost.contains(cells) && !pointsTo.hasEscaped(cells) && !isUnevaluated(access) &&
+        !mayBeNull(access->children.front(), context.values) &&
+        !isInEmptyLoop(access, context.values) && isSureToRun(access, context))
+      reads.push_back({access, cells});
+  }
+  llvm::sort(reads, [](const HostRead &first, const HostRead &second) {
+    const auto position = [](const Range &where) {
+      return std::tie(where.file->path, where.begin);
+    };
+    return position(first.access->location) < position(second.access->location);
+  });
+  return reads;
+}
+
+bool isWrittenByKernel(const Cells &cells, const Context &context) {
+  return llvm::any_of(context.pointsTo.touchesOf(cells), [](const Touch *touch) {
+    return touch->writes && runsOnDevice(touch->at->function);
+  });
+}
+
+std::vector<Transfer> cudaCopiesAt(const Cells &cells, bool writing, const Context &context) {
+  std::vector<Transfer> copies;
+  for (const Touch *touch : context.pointsTo.touchesOf(cells))
+    if (const std::optional<Transfer> copy = asTransfer(touch->at);
+        copy && copy->byCuda && copy->source && touch->writes == writing)
+      copies.push_back(*copy);
+  return copies;
+}
+
+} // namespace flatten::analysis

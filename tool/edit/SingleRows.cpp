@@ -1,0 +1,91 @@
+// Writes the calls for rows that move one by one. C and C++ spell them alike but for a prefix.
+#include "analysis/Levels.h"
+#include "edit/Spelling.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace flatten::edit {
+namespace {
+
+using namespace plan;
+
+/// The end of the batch in the error check of one of its calls, as in `CHECK(end_batch())`.
+Code checked(const Code &end, const Batch &batch, const Values &values) {
+  for (const Node *call : batch.calls) {
+    const std::optional<Site> site = isWithin(call, batch.loop) ? siteOf(call) : std::nullopt;
+    if (!site || site->status || !site->checks.empty() || site->own.size() != 1 ||
+        site->own.front()->is(Kind::If))
+      continue;
+    const Node *statement = site->own.front();
+    const auto staysInLoop = [&](const Node *node) {
+      const Node *declaration = node->is(Kind::Ref) ? values.declarationOf(node->decl) : nullptr;
+      return declaration && isWithin(declaration, batch.loop) &&
+             !isWithin(declaration, statement) && !isWithin(node, call);
+    };
+    const Range &whole = statement->location;
+    if (!whole.contains(call->range) || jumpsOut(statement) || findIn(statement, staysInLoop))
+      continue;
+    return std::string(Range{whole.file, whole.begin, call->range.begin}.text()) + end +
+           std::string(Range{whole.file, call->range.end, whole.end}.text());
+  }
+  return end;
+}
+
+void draftPool(Draft &draft, const FamilyPlan &family, const std::set<Range, ByPosition> &batched) {
+  for (const Node *call : family.pooled) {
+    const bool isManaged = asAllocation(call)->space == Space::Managed;
+    const std::string name =
+        runtimeName(isManaged ? "managed_alloc_row" : "device_alloc_row", call);
+    // The flag is the default one, but C must write it.
+    if (isManaged && !call->argument(2)->isImplicit)
+      draft.replace(call, edit::call(name, {call->argument(0), call->argument(1)}));
+    else
+      renameCallee(draft, call, name);
+  }
+  for (const Node *call : family.pooledFrees)
+    if (!batched.contains(call->range))
+      renameCallee(draft, call, runtimeName("device_free_row", call));
+}
+
+Code concatenate(const Concatenation &loop) {
+  if (!loop.cursor)
+    return runtime("append", {loop.flat, loop.table});
+  Code start = isVector(loop.flat->type) ? operand(loop.flat, Beside::Postfix) + ".data()"
+                                         : operand(loop.flat, Beside::Sum);
+  if (!loop.cursor->type->element)
+    start += " + " + Code(loop.cursor);
+  return Code(loop.cursor) + " += " +
+         (loop.packs ? runtime("pack", {start, loop.table})
+                     : runtime("unpack", {loop.table, start}));
+}
+
+} // namespace
+
+std::string runtimeName(const std::string &function, const Node *at) {
+  return (at->location.file->seenAsC ? "flatten_" : "flatten_rt::") + function;
+}
+
+void draftSingleRows(Draft &draft, const Plan &plan, const Values &values) {
+  std::set<Range, ByPosition> batched;
+  for (const Batch &batch : plan.batches) {
+    draft.owner = batch.owners.front();
+    const Node *loop = batch.loop;
+    draft.insert(loop, false, call(runtimeName("begin_batch", loop), {}), loop);
+    draft.insert(loop, true, checked(call(runtimeName("end_batch", loop), {}), batch, values),
+                 loop);
+    for (const Node *call : batch.calls) {
+      renameCallee(draft, call, runtimeName(asRelease(call) ? "batch_free" : "batch_copy", call));
+      batched.insert(call->range);
+    }
+  }
+  for (const FamilyPlan &family : plan.families) {
+    draft.owner = &family;
+    draftPool(draft, family, batched);
+    for (const Concatenation &loop : family.concatenations) {
+      draft.insert(loop.loop, false, concatenate(loop), loop.loop);
+      draft.remove(loop.loop);
+    }
+  }
+}
+
+} // namespace flatten::edit

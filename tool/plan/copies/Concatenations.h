@@ -1,0 +1,14 @@
+// Loops that move all elements of a nested vector to or from a flat buffer, whatever the lengths of
+// its rows.
+#pragma once
+
+#include "plan/copies/Shuttles.h"
+
+namespace flatten::plan {
+
+std::vector<Concatenation> concatenationsOf(const Reading &reading);
+
+/// The same as a nest of known extents, if the vector keeps the shape that it was made with.
+std::optional<Shuttle> asRectangle(const Concatenation &loop, const Reading &reading);
+
+} // namespace flatten::plan
