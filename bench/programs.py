@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times each program in bench/programs as written, flattened by hand, and rewritten.
+"""Times each program in bench/programs as written, flattened by hand, rewritten, and with -O.
 
 With no step named it does both. `rewrite` needs no GPU, and `run` needs no LLVM, so the folder can
 be made on one machine and run on another.
@@ -16,7 +16,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 PROGRAMS = ROOT / "bench/programs"
-VERSIONS = ("original", "hand", "rewritten")
+VERSIONS = ("original", "hand", "rewritten", "optimized")
+OPTIONS = {"rewritten": [], "optimized": ["-O"]}
 # For the programs that take their size from -DSIDE: 10 KB, 1 MB, 64 MB and 4 GB.
 SIDES = (49, 501, 4001, 32001)
 
@@ -37,9 +38,13 @@ def rewrite(build: Path, folder: Path) -> None:
             size = f"#define SIDE {side}\n" if side else ""
             (case / "original.cu").write_text(size + original.read_text())
             (case / "hand.cu").write_text(size + hand.read_text())
-            shutil.copy(case / "original.cu", case / "rewritten.cu")
-            tool: list[str | Path] = [build / "bin/flatten-rewrite", "-i", case / "rewritten.cu"]
-            subprocess.run([*tool, "--", f"-I{folder}/include"], check=True, capture_output=True)
+            for version, options in OPTIONS.items():
+                tool: list[str | Path] = [build / "bin/flatten-rewrite", case / "original.cu"]
+                tool += [*options, "--", f"-I{folder}/include"]
+                text = subprocess.run(tool, check=True, capture_output=True, text=True).stdout
+                if "flatten_rt::" not in text:
+                    raise SystemExit(f"{case.name} is not rewritten")
+                (case / f"{version}.cu").write_text(text)
 
 
 def compile_program(source: Path, folder: Path) -> None:
@@ -70,17 +75,18 @@ def run(folder: Path, pattern: str, rounds: int) -> None:
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         sources = [case / f"{version}.cu" for case in cases for version in VERSIONS]
         list(pool.map(lambda source: compile_program(source, folder), sources))
-    print("| Program | Original | By hand | Rewritten | vs original | vs hand | Kernels vs hand |")
-    print("|---|--:|--:|--:|--:|--:|--:|")
+    columns = ["Program", "Original", "By hand", "Rewritten", "`-O`"]
+    columns += ["vs hand", "`-O` vs hand", "Kernels vs hand", "`-O` kernels vs hand"]
+    print(f"| {' | '.join(columns)} |\n|---|{'--:|' * (len(columns) - 1)}")
     ratios = []
     for case in cases:
-        original, hand, new = measure(case, rounds).values()
-        ratios.append((original[0] / new[0], hand[0] / new[0], hand[1] / new[1]))
-        cells = [f"{times[0]:.4g}" for times in (original, hand, new)]
+        original, hand, *new = measure(case, rounds).values()
+        ratios.append([hand[part] / times[part] for part in (0, 1) for times in new])
+        cells = [f"{times[0]:.4g}" for times in (original, hand, *new)]
         cells += [f"{ratio:.2f}" for ratio in ratios[-1]]
         print(f"| {case.name} | {' | '.join(cells)} |", flush=True)
     means = [f"{statistics.geometric_mean(column):.2f}" for column in zip(*ratios, strict=True)]
-    print(f"| geometric mean | | | | {' | '.join(means)} |")
+    print(f"| geometric mean | | | | | {' | '.join(means)} |")
 
 
 def main() -> None:

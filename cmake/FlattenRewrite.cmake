@@ -1,8 +1,9 @@
-# flatten_rewrite(<target>... [ROOT <dir>] [OPTIONS <option>...])
+# flatten_rewrite(<target>... [NO_OPTIMIZE] [ROOT <dir>] [OPTIONS <option>...])
 #
 # Builds the targets from rewritten copies of their sources and headers, and links the runtime.
 # They are rewritten together, so name a program's own libraries too. Only files under ROOT are
-# rewritten; the default is the project's source directory. OPTIONS go to flatten-rewrite.
+# rewritten; the default is the project's source directory. OPTIONS go to flatten-rewrite, and
+# so does -O unless NO_OPTIMIZE is given.
 #
 # The targets keep their sources and properties. The tool reads CMake's own commands from
 # compile_commands.json, and as a compiler launcher it turns each command to the copies.
@@ -12,7 +13,10 @@ cmake_policy(VERSION 3.24)
 include("${CMAKE_CURRENT_LIST_DIR}/FlattenFindCuda.cmake")
 
 function(flatten_rewrite)
-  cmake_parse_arguments(PARSE_ARGV 0 arg "" ROOT OPTIONS)
+  cmake_parse_arguments(PARSE_ARGV 0 arg NO_OPTIMIZE ROOT OPTIONS)
+  if(NOT arg_NO_OPTIMIZE)
+    list(PREPEND arg_OPTIONS -O)
+  endif()
   if(NOT TARGET Flatten::rewrite)
     message(FATAL_ERROR "flatten_rewrite: this Flatten was built with FLATTEN_BUILD_TOOL=OFF")
   endif()

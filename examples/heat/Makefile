@@ -14,7 +14,7 @@ $(OBJECTS): %.o: %
 
 # Make brings an included file up to date before all else, and this one makes the copies.
 flat/rewrite.mk: $(SOURCES)
-	flatten-rewrite -o flat --line-directives --depfile flat/copies.d $(SOURCES) -- $(CPPFLAGS)
+	flatten-rewrite -O -o flat --line-directives --depfile flat/copies.d $(SOURCES) -- $(CPPFLAGS)
 	sed '1s|[^:]*|$@|' flat/copies.d >$@
 
 include flat/rewrite.mk

@@ -8,7 +8,7 @@ bool Lanes::follows(const Node *expression) {
     return llvm::any_of(node->children, [&](const Node *child) { return follows(child); });
   };
   if (node->is(Kind::Builtin))
-    return node->op == "threadIdx.x";
+    return node->op == axis;
   if (node->is(Operator::Remainder))
     return follows(node->lhs());
   if (node->is(Kind::Binary))

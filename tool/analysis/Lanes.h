@@ -7,11 +7,13 @@ namespace flatten::analysis {
 
 class Lanes {
 public:
-  explicit Lanes(const Values &values) : values(values) {}
+  explicit Lanes(const Values &values, std::string axis = "threadIdx.x")
+      : values(values), axis(std::move(axis)) {}
   bool follows(const Node *expression);
 
 private:
   const Values &values;
+  std::string axis;
   llvm::DenseMap<const Decl *, bool> known;
 };
 

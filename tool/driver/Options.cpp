@@ -39,11 +39,12 @@ enum LongOption : int { // NOLINT(performance-enum-size)
 };
 
 // The leading `-` hands over file names in order, and the `:` silences getopt's own messages.
-constexpr const char *shortOptions = "-:hiqo:p:j:I:D:";
+constexpr const char *shortOptions = "-:hiqOo:p:j:I:D:";
 constexpr option longOptions[] = {
     {"help", no_argument, nullptr, 'h'},
     {"in-place", no_argument, nullptr, 'i'},
     {"quiet", no_argument, nullptr, 'q'},
+    {"optimize", no_argument, nullptr, 'O'},
     {"diff", no_argument, nullptr, Diff},
     {"check", no_argument, nullptr, Check},
     {"compare", no_argument, nullptr, Compare},
@@ -130,6 +131,9 @@ llvm::Error apply(Options &options, int code, llvm::StringRef value) {
     if (value != "auto" && value != "row-major")
       return usageError("--layout is 'auto' or 'row-major', not '" + value + "'");
     options.rewrite.rowMajorOnly = value == "row-major";
+    break;
+  case 'O':
+    options.rewrite.optimizes = true;
     break;
   case KeepSubscripts:
     options.rewrite.keepSubscripts = true;
@@ -285,6 +289,8 @@ Output (without one of the first five, the rewritten file goes to stdout):
   -q, --quiet         print only warnings and errors
 
 Rewriting:
+  -O, --optimize      write generated source for this build alone: also put off waits,
+                      replay launches, and tune each kernel's strides and threads
   --keep-subscripts   leave a[i][j] as it is written; it runs just as fast
   --layout=row-major  never store an array transposed on the device (default: auto)
   --whole-program     trust that no code but the inputs calls their functions

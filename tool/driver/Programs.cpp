@@ -158,13 +158,14 @@ RewriteResult rewritePrograms(std::vector<ParsedProgram> &programs, const Rewrit
   for (RewriteResult &result : results) {
     for (auto &[file, text] : result.texts)
       if (text != file->text && changed.insert(file->path).second)
-        all.texts[file] = withinWidthOf(*file, text);
+        all.texts[file] = options.optimizes ? text : withinWidthOf(*file, text);
     for (const ArrayReport &array : result.arrays)
       if (programs.size() == 1 || !array.where ||
           reported.emplace(array.where.file->path, array.where.begin, array.space, array.outcome)
               .second)
         all.arrays.push_back(array);
     llvm::append_range(all.diagnostics, result.diagnostics);
+    llvm::append_range(all.steps, result.steps);
     all.faultRemains |= result.faultRemains;
   }
   return all;

@@ -44,9 +44,17 @@ std::string reportOf(const RewriteResult &result) {
       entry["layout"] = array.layout;
     arrays.push_back(std::move(entry));
   }
+  json::Array steps;
+  for (const optimize::Step &step : result.steps)
+    steps.push_back(json::Object{{"step", step.name},
+                                 {"file", step.where ? asUtf8(step.where.file->displayName) : ""},
+                                 {"line", step.where ? step.where.line() : 0},
+                                 {"applied", step.isApplied},
+                                 {"message", asUtf8(step.message)}});
   return llvm::formatv("{0:2}\n",
                        json::Value(json::Object{{"version", reportVersion},
                                                 {"arrays", std::move(arrays)},
+                                                {"steps", std::move(steps)},
                                                 {"changed_files", changedFiles(result)},
                                                 {"fault_remains", result.faultRemains}}));
 }

@@ -1,2 +1,3 @@
-flatten_stage(flatten_rewrite Attempt.cpp Launchable.cpp Names.cpp Restated.cpp Rewrite.cpp Summary.cpp)
-target_link_libraries(flatten_rewrite PUBLIC flatten_restate)
+flatten_stage(flatten_rewrite
+  Attempt.cpp Generated.cpp Launchable.cpp Names.cpp Restated.cpp Rewrite.cpp Summary.cpp)
+target_link_libraries(flatten_rewrite PUBLIC flatten_optimize flatten_restate)

@@ -1,6 +1,8 @@
 #include "rewrite/Rewrite.h"
 
+#include "analysis/Order.h"
 #include "plan/Dump.h"
+#include "rewrite/Generated.h"
 #include "rewrite/Launchable.h"
 #include "rewrite/Restated.h"
 #include "rewrite/Summary.h"
@@ -85,10 +87,8 @@ void inspectPlan(const Program &program, const RewriteOptions &options, const Re
   inspect(*writable(again, options.keepSubscripts).plan, &*restated);
 }
 
-} // namespace
-
-RewriteResult rewrite(const Program &program, const RewriteOptions &options, const Verifier &verify,
-                      const Reparser &reparse) {
+RewriteResult rewriteArrays(const Program &program, const RewriteOptions &options,
+                            const Verifier &verify, const Reparser &reparse) {
   Planner planner(program, options.wholeProgram, options.rowMajorOnly);
   Attempt attempt = writable(planner, options.keepSubscripts);
   if (withdrawForOldStandard(attempt, planner, options))
@@ -114,6 +114,30 @@ RewriteResult rewrite(const Program &program, const RewriteOptions &options, con
   RewriteResult result = resultOf(std::move(attempt));
   result.diagnostics.insert(result.diagnostics.begin(), defects.begin(), defects.end());
   return result;
+}
+
+/// A host loop over a transposed array works on a copy. In a time loop the array had better keep
+/// its rows, and the kernels swap their axes.
+bool sweepsTransposedArrayOften(const Program &program, const RewriteOptions &options) {
+  Planner planner(program, options.wholeProgram, options.rowMajorOnly);
+  return llvm::any_of(planner.plan()->families, [&](const FamilyPlan &family) {
+    return llvm::any_of(family.hostSweeps, [&](const HostSweep &sweep) {
+      return isInSomeLoop(sweep.nest.outermost, planner.context());
+    });
+  });
+}
+
+} // namespace
+
+RewriteResult rewrite(const Program &program, const RewriteOptions &options, const Verifier &verify,
+                      const Reparser &reparse) {
+  if (llvm::any_of(program.files, [](const auto &file) { return optimize::isGenerated(*file); }))
+    return {};
+  if (!options.optimizes)
+    return rewriteArrays(program, options, verify, reparse);
+  RewriteOptions own = options;
+  own.rowMajorOnly |= sweepsTransposedArrayOften(program, options);
+  return generated(rewriteArrays(program, own, verify, reparse), program, own, verify, reparse);
 }
 
 std::vector<Diagnostic> findTableFaults(const Program &program, const RewriteOptions &options,

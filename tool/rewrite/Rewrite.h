@@ -6,6 +6,7 @@
 
 #include "facts/Diagnostic.h"
 #include "facts/Program.h"
+#include "optimize/Optimize.h"
 #include "rewrite/DeviceCompiler.h"
 
 #include <functional>
@@ -20,6 +21,7 @@ struct RewriteOptions {
   bool keepSubscripts = false;
   bool wholeProgram = false;
   bool rowMajorOnly = false;
+  bool optimizes = false; ///< -O
   /// The paths of the files that are compiled as C++11 or older.
   std::set<std::string> filesBeforeCxx14;
   DeviceCompiler compiler;
@@ -41,6 +43,7 @@ struct RewriteResult {
   std::vector<ArrayReport> arrays;
   /// Pointer-table faults, and a remark for each array.
   std::vector<Diagnostic> diagnostics;
+  std::vector<optimize::Step> steps;
   bool faultRemains = false;
 };
 

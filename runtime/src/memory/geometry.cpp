@@ -3,16 +3,13 @@
 #include "memory/memory.h"
 #include "support/sizes.h"
 
+#include <flatten/detail/pitch.h>
+
 #include <algorithm>
 #include <numeric>
 
 namespace flatten_rt::detail {
 namespace {
-
-/// What a warp loads at once.
-constexpr std::size_t cache_line = 128;
-/// Smaller arrays are copied from pageable memory, where gaps between rows double the time.
-constexpr std::size_t least_padded = 4 * MiB;
 
 /// Rounds up to a multiple of `alignment` that is also a whole number of elements.
 std::size_t align_row(const Request &request, std::size_t bytes, std::size_t alignment) {
@@ -30,11 +27,10 @@ std::size_t choose_pitch(const Request &request, std::size_t rows, std::size_t c
   const std::size_t width = times(std::max<std::size_t>(columns, 1), request.element_size);
   const std::size_t required = required_stride(request, width);
   const bool for_kernels = request.space == Space::device || request.space == Space::managed;
-  const bool is_small = request.space == Space::device && times(rows, width) < least_padded;
-  if (!for_kernels || is_small || request.has_table || (request.options & dense) != 0)
+  if (!for_kernels || request.has_table || (request.options & dense) != 0 || required == too_large)
     return required;
-  const std::size_t padded = align_row(request, required, cache_line);
-  return wastes_little(padded, width) ? padded : required;
+  const std::size_t size = request.element_size;
+  return times(padded_pitch(request.space, size, rows, required / size), size);
 }
 
 void lay_out_rectangle(const Request &request, std::size_t width, Geometry &geometry) {

@@ -2,6 +2,7 @@
 
 #include "memory/block.h"
 #include "support/errors.h"
+#include "support/limits.h"
 
 namespace flatten_rt::detail {
 namespace {
@@ -93,6 +94,19 @@ void begin_on(Memory &memory, Side side) {
   state.kernels_sweep = true;
   if (side == Side::host)
     migrate(memory, side);
+}
+
+bool is_small_managed(const Memory &memory) {
+  return memory.kind.space == Space::managed && !memory.kind.sparse && memory.size < smallest_moved;
+}
+
+void send_back(const Memory &memory, cudaStream_t stream) {
+  char *const page = memory.start - number(memory.start) % page_size();
+  if (!is_small_managed(memory) || !is_resident({page, memory.start + memory.size}))
+    return;
+  const Context &context = memory.kind.context;
+  quietly(context,
+          [&] { return enqueue_prefetch({memory.start, memory.size}, context.device, stream); });
 }
 
 void move_managed(Side destination, void *const *addresses, std::size_t count) {

@@ -11,4 +11,9 @@ void migrate(Memory &memory, Side destination);
 /// Says that a managed block has a new owner, who will use it on this side first.
 void begin_on(Memory &memory, Side side);
 
+/// Too small for a hint to move it.
+bool is_small_managed(const Memory &memory);
+/// Moves such memory to the device in the order of the stream, if the host has it.
+void send_back(const Memory &memory, cudaStream_t stream);
+
 } // namespace flatten_rt::detail

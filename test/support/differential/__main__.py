@@ -36,6 +36,7 @@ def parse_arguments() -> tuple[argparse.Namespace, list[str]]:
     add("--quick", action="store_true", help="no second rewrite, AddressSanitizer or leak check")
     add("--no-hazards", action="store_true", help="leave out deeds, routes and odd control flow")
     add("--other-constants", action="store_true", help="also compare with other macro values")
+    add("--time-loops", action="store_true", help="generate time loops with observers, for -O")
     add("--reduce", action="store_true", help="shrink each problem")
     add("--bundle", action="store_true", help="leave the running to WORK/run.sh")
     return parser.parse_known_args()
@@ -80,7 +81,7 @@ def main() -> int:
     toolchain, work = Toolchain.configured(), args.work.resolve()
     if args.prefix:
         toolchain = replace(toolchain, prefix=args.prefix.resolve())
-    features = Features(hazards=not args.no_hazards, other_constants=args.other_constants)
+    features = Features(not args.no_hazards, args.other_constants, args.time_loops)
     results = args.results or toolchain.build / "test/differential-results"
     bench = Bench(toolchain, options, features, args.quick, results.resolve())
     seeds = args.seeds or range(args.first, args.first + args.count)

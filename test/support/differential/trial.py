@@ -9,6 +9,7 @@ from differential.compare import OTHER_CONSTANTS, Comparer
 from differential.generator.choices import Choices
 from differential.generator.program import Features
 from differential.generator.scenario import generate
+from differential.generator.time_loop import generate_time_loop
 from harness.rewrite import FINDING, Workspace
 from harness.toolchain import CheckError, Toolchain, sources_in
 
@@ -55,7 +56,8 @@ class Bench:
         space = Workspace(self.toolchain, folder / str(choices.seed), self.options)
         shutil.rmtree(space.home, ignore_errors=True)
         space.original.mkdir(parents=True)
-        program = generate(choices, self.features)
+        compose = generate_time_loop if self.features.time_loops else generate
+        program = compose(choices, self.features)
         for name, text in program.files().items():
             (space.original / name).write_text(text)
 

@@ -13,7 +13,13 @@ template <class View> struct Owned : View {
   ~Owned() { rt::host_free(static_cast<View &>(*this)); }
 };
 
-TEST(BoundsDeathTest, Subscripts) {
+class BoundsDeathTest : public testing::Test {
+protected:
+  // A plain fork hangs once CUDA, or a tool that watches it, has started threads.
+  void SetUp() override { GTEST_FLAG_SET(death_test_style, "threadsafe"); }
+};
+
+TEST_F(BoundsDeathTest, Subscripts) {
   const Owned<rt::Pitched<int, 3>> a;
   a[1][2][3] = 5;
   EXPECT_EQ(a.data[1 * a.slice + 2 * a.pitch + 3], 5);
@@ -23,7 +29,7 @@ TEST(BoundsDeathTest, Subscripts) {
   EXPECT_DEATH(a[1][1][-1] = 1, "index -1 is outside extent 4");
 }
 
-TEST(BoundsDeathTest, IndexExpressions) {
+TEST_F(BoundsDeathTest, IndexExpressions) {
   const Owned<rt::Pitched<int, 3>> a;
   EXPECT_DEATH(a.data[2 * a.slice + 0 * a.pitch + 0] = 1, "index 2 is outside extent 2");
   EXPECT_DEATH(a.data[0 * a.slice + 3U * a.pitch + 0] = 1, "index 3 is outside extent 3");
@@ -33,7 +39,7 @@ TEST(BoundsDeathTest, IndexExpressions) {
   EXPECT_EQ(&a.data[2 * a.pitch + 4 - 1], &a[0][2][3]);
 }
 
-TEST(BoundsDeathTest, Transposed) {
+TEST_F(BoundsDeathTest, Transposed) {
   const Owned<rt::Transposed<int, 3, 0>> t;
   t[1][2][3] = 5;
   EXPECT_EQ(t.data[2 * t.slice + 3 * t.pitch + 1], 5);
@@ -42,7 +48,7 @@ TEST(BoundsDeathTest, Transposed) {
   EXPECT_DEATH(t.data[0 * t.slice + 0 * t.pitch + 2] = 1, "index 2 is outside extent 2");
 }
 
-TEST(BoundsDeathTest, OffsetViewsKeepTheirBlocksLimits) {
+TEST_F(BoundsDeathTest, OffsetViewsKeepTheirBlocksLimits) {
   const Owned<rt::Pitched<int, 3>> a;
   const auto second = a + 1;
   EXPECT_EQ(&second[-1][0][0], a.data);

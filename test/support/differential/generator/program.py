@@ -18,6 +18,7 @@ HAZARD_HEADERS = ("functional", "list", "pthread.h", "semaphore.h", "thread", "t
 class Features:
     hazards: bool = True
     other_constants: bool = False
+    time_loops: bool = False
 
 
 @dataclass(frozen=True)

@@ -58,6 +58,31 @@ cudaError_t cudaThreadExchangeStreamCaptureMode(cudaStreamCaptureMode *mode) {
   return cudaSuccess;
 }
 
+cudaError_t cudaGraphCreate(cudaGraph_t *graph, unsigned) {
+  *graph = reinterpret_cast<cudaGraph_t>(new Graph);
+  return cudaSuccess;
+}
+
+/// A node is its position from 1. Only chains are built: each must follow the one before.
+cudaError_t cudaGraphAddKernelNode(cudaGraphNode_t *node, cudaGraph_t graph,
+                                   const cudaGraphNode_t *dependencies, size_t count,
+                                   const cudaKernelNodeParams *parameters) {
+  Graph &nodes = *graphOf(graph);
+  if (!nodes.empty() && (count != 1 || reinterpret_cast<size_t>(*dependencies) != nodes.size()))
+    return refuse(cudaErrorNotSupported, "the node does not follow the one before");
+  Work work;
+  if (const cudaError_t error = describeKernelNode(*parameters, work))
+    return error;
+  nodes.push_back(std::move(work));
+  *node = reinterpret_cast<cudaGraphNode_t>(nodes.size()); // NOLINT(performance-no-int-to-ptr)
+  return cudaSuccess;
+}
+
+cudaError_t cudaGraphExecKernelNodeSetParams(cudaGraphExec_t instance, cudaGraphNode_t node,
+                                             const cudaKernelNodeParams *parameters) {
+  return describeKernelNode(*parameters, graphOf(instance)->at(reinterpret_cast<size_t>(node) - 1));
+}
+
 cudaError_t cudaGraphInstantiate(cudaGraphExec_t *instance, cudaGraph_t graph, unsigned long long) {
   if (!graph)
     return refuse(cudaErrorInvalidValue, "no graph");

@@ -53,8 +53,8 @@ void load(const void *stub) {
   device->counts.loads += device->loaded.insert(stub).second;
 }
 
-cudaError_t launch(const void *stub, Configuration configuration, void **arguments,
-                   bool cooperative) {
+cudaError_t describe(const void *stub, Configuration configuration, void **arguments,
+                     bool cooperative, Work &work) {
   const auto [grid, block, sharedBytes, stream] = configuration;
   const LockedDevice device;
   if (!device->kernels.contains(stub))
@@ -71,11 +71,26 @@ cudaError_t launch(const void *stub, Configuration configuration, void **argumen
     std::memcpy(&launch.parameters[parameter.offset], *arguments++, parameter.size);
   }
   load(stub);
+  work = [launch] { ptx::run(launch, LockedDevice()->memory); };
+  return cudaSuccess;
+}
+
+cudaError_t launch(const void *stub, Configuration configuration, void **arguments,
+                   bool cooperative) {
+  const LockedDevice device;
+  Work work;
+  if (const cudaError_t error = describe(stub, configuration, arguments, cooperative, work))
+    return error;
   ++device->counts.launches;
-  return submit(stream, [launch] { ptx::run(launch, LockedDevice()->memory); });
+  return submit(configuration.stream, std::move(work));
 }
 
 } // namespace
+
+cudaError_t standin::describeKernelNode(const cudaKernelNodeParams &node, Work &work) {
+  return describe(node.func, {node.gridDim, node.blockDim, node.sharedMemBytes, nullptr},
+                  node.kernelParams, /*cooperative=*/false, work);
+}
 
 cudaError_t cudaLaunchKernel(const void *stub, dim3 grid, dim3 block, void **arguments,
                              size_t sharedBytes, cudaStream_t stream) {

@@ -83,6 +83,9 @@ cudaError_t useStream(cudaStream_t handle, Stream *&stream);
 /// allocate or release memory.
 cudaError_t requireNoStrictCapture();
 
+/// What a node of a graph does, unless its launch would be refused.
+cudaError_t describeKernelNode(const cudaKernelNodeParams &node, Work &work);
+
 /// Queues `work`, unless the stream is invalid.
 cudaError_t submit(cudaStream_t stream, Work work);
 

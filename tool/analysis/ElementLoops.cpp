@@ -1,0 +1,165 @@
+#include "analysis/ElementLoops.h"
+
+#include "analysis/Levels.h"
+#include "facts/Tokens.h"
+
+#include <llvm/ADT/SmallPtrSet.h>
+
+namespace flatten::analysis {
+namespace {
+
+constexpr std::size_t mostLoops = 3;
+constexpr std::size_t mostStores = 32;
+
+bool isWideInteger(const Type *type) {
+  return type && type->kind == Type::Kind::Integer && type->size >= sizeof(int);
+}
+
+bool isNumber(const Type *type) {
+  return type && !type->isVolatile && type->size <= sizeof(std::int64_t) &&
+         llvm::is_contained({Type::Kind::Bool, Type::Kind::Integer, Type::Kind::Floating},
+                            type->kind);
+}
+
+class Reader {
+public:
+  Reader(const Node *root, const Observers &observers, const Context &context)
+      : observers(observers), context(context) {
+    walk(root, [&](const Node *node) {
+      if (node->is(Kind::Declare) || (node->is(Kind::Ref) && accessOf(node) != Access::Read &&
+                                      node->decl->type->kind == Type::Kind::Integer))
+        changed.insert(node->decl);
+    });
+  }
+
+  bool read(const Node *statement) {
+    if (statement->is(Kind::Block))
+      return llvm::all_of(statement->children, [&](const Node *child) { return read(child); });
+    if (statement->is(Kind::For))
+      return readLoop(statement);
+    return statement->is(Kind::Empty) || (statement->is(Operator::Store) && readStore(statement));
+  }
+
+  std::vector<ElementStore> stores;
+
+private:
+  bool readLoop(const Node *loop) {
+    const std::optional<CountedLoop> counted = asCountedLoop(loop, context);
+    if (!counted || counted->descends || counted->headerDoesMore || loops.size() == mostLoops)
+      return false;
+    // `for (i = 0; i < n; i++) ...; use(i);`
+    if (!isWideInteger(counted->index->type) || !isIndexDeadAfter(*counted, context) ||
+        (loop->start()->is(Kind::Group) && loop->start()->children.size() != 1))
+      return false;
+    // `for (j = 0; j <= i; j++)`
+    if (!isBound(counted->first) || !isBound(counted->end) || !counted->end.node)
+      return false;
+    // `for (int i = first; i < count; i++)` does not run for -1 if the count is unsigned.
+    const bool mayStartBelowZero =
+        counted->index->type->isSigned && counted->first.node &&
+        boundsOf(counted->first, context.values).value_or(Bounds{-1, -1}).low < 0;
+    if (mayStartBelowZero && !counted->end.node->type->isSigned)
+      return false;
+    // `for (i = 0; i != n; i++)` runs on where `<` stops, and `for (i...) for (i...)`.
+    if (loop->condition()->is(Operator::NotEqual) || isIndex(counted->index))
+      return false;
+    loops.push_back(*counted);
+    const bool suits = read(loopBody(loop));
+    loops.pop_back();
+    return suits;
+  }
+
+  bool readStore(const Node *store) {
+    const Node *to = store->lhs();
+    const Node *from = store->rhs();
+    const auto isView = [](const Node *node) { return node->type && isViewType(node->type); };
+    if (!to->range || !from->range || !isElement(to) || !findIn(to, isView) ||
+        stores.size() == mostStores)
+      return false;
+    const bool fills = isNumber(from->type) && isFixed(from);
+    // `floats[i][j] = doubles[i][j]` is no copy of bytes.
+    if (!fills && (!isElement(from) || from->type->name != to->type->name))
+      return false;
+    stores.push_back({to, from, fills, loops});
+    return true;
+  }
+
+  bool isIndex(const Decl *variable) const {
+    return llvm::any_of(loops, [&](const CountedLoop &loop) { return loop.index == variable; });
+  }
+
+  bool isBound(const Extent &extent) const {
+    if (extent.atMost || extent.isSizeOfNode)
+      return false;
+    return !extent.node || (extent.node->range && extent.node->type->kind == Type::Kind::Integer &&
+                            isFixed(extent.node));
+  }
+
+  /// One evaluation ahead of the loops gives what all of theirs do.
+  bool isFixed(const Node *expression) const {
+    return isPure(expression) && !findIn(expression, [&](const Node *node) {
+             return (node->is(Kind::Ref) && changed.contains(node->decl)) ||
+                    !context.calls.at(node).direct.empty() || observers.touchesSharedMemory(node) ||
+                    readsChangedVariable(node);
+           });
+  }
+
+  /// `const int &row = i;`
+  bool readsChangedVariable(const Node *node) const {
+    return llvm::any_of(context.pointsTo.touchesAt(node), [&](const Touch &touch) {
+      return llvm::any_of(changed, [&](const Decl *variable) {
+        return context.pointsTo.cellsOf(touch).intersects(context.pointsTo.cellsOf(variable));
+      });
+    });
+  }
+
+  bool isLinear(const Node *node) const {
+    if (isFixed(node))
+      return true;
+    if (!isWideInteger(node->type))
+      return false;
+    if (node->is(Kind::Ref))
+      return isIndex(node->decl);
+    if (node->isAny(Kind::Cast, Operator::Negate))
+      return isLinear(node->operand());
+    if (node->is(Operator::Multiply) && !isFixed(node->lhs()) && !isFixed(node->rhs()))
+      return false;
+    return node->isAny(Operator::Add, Operator::Subtract, Operator::Multiply) &&
+           isLinear(node->lhs()) && isLinear(node->rhs());
+  }
+
+  /// A view with some subscripts applied.
+  bool isPartOfView(const Node *node) const {
+    return node->is(Kind::Call) && isViewOperation(node) && node->decl->name == "operator[]" &&
+           isLinear(node->argument(0)) && !observers.touchesSharedMemory(node) &&
+           (isFixed(node->object()) || isPartOfView(node->object()));
+  }
+
+  bool isElement(const Node *node) const {
+    if (!isNumber(node->type))
+      return false;
+    if (!node->is(Kind::Subscript))
+      return isPartOfView(node);
+    const Node *base = node->base();
+    return base->type->kind == Type::Kind::Pointer && isLinear(node->index()) &&
+           (isFixed(base) || isPartOfView(base));
+  }
+
+  const Observers &observers;
+  const Context &context;
+  llvm::SmallPtrSet<const Decl *, 4> changed;
+  std::vector<CountedLoop> loops;
+};
+
+} // namespace
+
+std::vector<ElementStore> elementStoresOf(const Node *statement, const Observers &observers,
+                                          const Context &context) {
+  if (!statement->isAny(Kind::For, Operator::Store) || !statement->range ||
+      holdsDirective(statement->range))
+    return {};
+  Reader reader(statement, observers, context);
+  return reader.read(statement) ? std::move(reader.stores) : std::vector<ElementStore>();
+}
+
+} // namespace flatten::analysis

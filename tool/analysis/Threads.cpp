@@ -1,0 +1,213 @@
+#include "analysis/Threads.h"
+
+#include "analysis/Observers.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringSet.h>
+
+namespace flatten::analysis {
+namespace {
+
+bool isPlaceName(std::string_view name) {
+  return llvm::is_contained({"threadIdx", "blockIdx", "blockDim", "gridDim"}, name);
+}
+
+bool readsPlace(const Node *node) {
+  if (node->is(Kind::Builtin))
+    return node->op != "warpSize";
+  return node->is(Kind::Ref) && node->decl->isLibrary && isPlaceName(node->decl->name);
+}
+
+/// `::threadIdx.x` means the built-in variable whatever else has its name.
+bool qualifiesPlace(const SourceFile &file) {
+  llvm::StringRef previous;
+  for (const Token &token : file.tokens) {
+    if (token.kind == Token::Kind::Comment)
+      continue;
+    const llvm::StringRef word = llvm::StringRef(file.text).slice(token.begin, token.end);
+    if (std::exchange(previous, word) == "::" && isPlaceName(word))
+      return true;
+  }
+  return false;
+}
+
+bool isFloating(const Type *type) { return type && type->kind == Type::Kind::Floating; }
+
+/// Sums and extremes of integers come out the same in any order.
+bool commutes(const Node *atomic) {
+  return isStatement(atomic) && atomic->type->kind == Type::Kind::Integer &&
+         calls(atomic, {"atomicAdd", "atomicSub", "atomicMin", "atomicMax", "atomicAnd", "atomicOr",
+                        "atomicXor"});
+}
+
+class Products {
+public:
+  Products(const Decl *kernel, char axis, const Values &values)
+      : kernel(kernel), axis(std::string("threadIdx.") + axis), values(values) {}
+
+  /// A division by a constant may become a product.
+  static bool isProduct(const Node *node) {
+    if (node->is(Kind::Assign))
+      return (node->op == "*=" || node->op == "/=") &&
+             (isFloating(node->type) || isFloating(node->rhs()->type));
+    return node->isAny(Operator::Multiply, Operator::Divide) && isFloating(node->type);
+  }
+
+  static bool mayFeedSum(const Node *product) {
+    const Node *user = withCasts(product)->parent;
+    return product->is(Kind::Assign) || !isProduct(user) || user->is(Kind::Assign);
+  }
+
+  /// Whether no other point has a product of the same operands.
+  bool isOwnedByPoint(const Node *product) {
+    // `for (k...) sum += w[k] * a[i + k][j];` and helpers meet one product under many subscripts.
+    if (product->function != kernel || enclosingLoop(product))
+      return false;
+    bool loadsOwnElement = false;
+    const std::optional<std::string> shape = shapeOf(product, loadsOwnElement, mostHops);
+    // `dt * dx + a[i][j]`, and `c * a[i - 1][j] + c * a[i + 1][j]`
+    return shape && loadsOwnElement && shapes.insert(*shape).second;
+  }
+
+private:
+  static constexpr unsigned mostHops = 6;
+
+  bool movesWithPoint(const Node *index, unsigned hops) const {
+    index = withoutCasts(index);
+    if (index->is(Kind::Builtin))
+      return index->op == axis;
+    if (index->is(Kind::Ref)) {
+      const Node *value = values.soleValue(index->decl);
+      return value && hops > 0 && movesWithPoint(value, hops - 1);
+    }
+    return index->isAny(Operator::Add, Operator::Subtract, Operator::Multiply) &&
+           movesWithPoint(index->lhs(), hops) != movesWithPoint(index->rhs(), hops);
+  }
+
+  /// The expression without its subscripts and the names of its arrays, which may be one.
+  std::optional<std::string> shapeOf(const Node *node, bool &loadsOwnElement, unsigned hops) const {
+    node = withoutCasts(node);
+    if (node->is(Kind::Subscript)) {
+      loadsOwnElement |= movesWithPoint(node->index(), mostHops);
+      return "[]";
+    }
+    if (node->is(Kind::Ref) && node->decl->kind == Decl::Kind::Local) {
+      const Node *value = values.soleValue(node->decl);
+      return value && hops > 0 ? shapeOf(value, loadsOwnElement, hops - 1) : std::nullopt;
+    }
+    if (node->floating)
+      return std::to_string(std::abs(*node->floating));
+    if (node->constant)
+      return std::to_string(std::abs(static_cast<double>(*node->constant)));
+    if (node->isAny(Kind::Ref, Kind::Member))
+      return "value";
+    if (node->is(Operator::Negate))
+      return shapeOf(node->operand(), loadsOwnElement, hops);
+    if (!node->isAny(Operator::Add, Operator::Subtract, Operator::Multiply, Operator::Divide))
+      return std::nullopt;
+    const auto left = shapeOf(node->lhs(), loadsOwnElement, hops);
+    const auto right = shapeOf(node->rhs(), loadsOwnElement, hops);
+    if (!left || !right)
+      return std::nullopt;
+    return "(" + std::min(*left, *right) + (isProduct(node) ? "*" : "+") + std::max(*left, *right) +
+           ")";
+  }
+
+  const Decl *kernel;
+  std::string axis;
+  const Values &values;
+  llvm::StringSet<> shapes;
+};
+
+} // namespace
+
+const Node *findInReach(const Decl *function, const Context &context,
+                        llvm::function_ref<bool(const Node *)> matches) {
+  if (const Node *found = findIn(function->body, matches))
+    return found;
+  // Unknown code leads to the host's callbacks too, which no kernel runs.
+  for (const Decl *callee : context.calls.reachedFrom(function->body))
+    if (callee != function && callee->body && !callee->isKernel &&
+        (callee->kind != Decl::Kind::Function || runsOnDevice(callee)))
+      if (const Node *found = findIn(callee->body, matches))
+        return found;
+  return nullptr;
+}
+
+const Node *signalIn(const Decl *kernel, const Context &context) {
+  return findInReach(kernel, context, [&](const Node *node) {
+    return hasRole(node, Role::Fence) || (node->type && node->type->isVolatile) ||
+           node->is(Operator::Asm) || context.calls.at(node).isUnseen;
+  });
+}
+
+const Node *outsideEffectIn(const Decl *kernel, const Context &context) {
+  if (const Node *signal = signalIn(kernel, context))
+    return signal;
+  return findInReach(kernel, context, [](const Node *node) {
+    return hasRole(node, Role::Output | Role::Launches) || node->is(Kind::Launch) ||
+           calls(node, {"__trap", "__brkpt", "__builtin_trap"});
+  });
+}
+
+bool canBeCopied(const Decl *kernel, const Context &context) {
+  const Range &body = kernel->body->range;
+  // `#undef SCALE`, `__LINE__`
+  const std::set<std::string_view> words = wordsIn(body, context.program);
+  for (const char *word : {"define", "undef", "include", "__LINE__", "__COUNTER__", "__func__",
+                           "__FUNCTION__", "__PRETTY_FUNCTION__"})
+    if (words.contains(word))
+      return false;
+  // The device pass of another architecture may compile what this parse has skipped.
+  if (words.contains("__CUDA_ARCH__"))
+    return false;
+  // `static int calls;`
+  return !findIn(kernel->body, [](const Node *node) {
+    return node->is(Kind::Declare) && node->decl->isStaticLocal && !node->decl->isShared;
+  });
+}
+
+const Node *cooperationIn(const Decl *kernel, const Context &context) {
+  if (llvm::any_of(context.program.files, [](const auto &file) { return qualifiesPlace(*file); }))
+    return kernel->body;
+  return findInReach(kernel, context, [&](const Node *node) {
+    // A helper, a lambda or a default argument would see the thread's new place.
+    if (readsPlace(node))
+      return node->function != kernel || !kernel->body->location.contains(node->location) ||
+             node->isImplicit || node->parent->isImplicit;
+    if (node->isAny(Kind::Ref, Kind::Declare))
+      return node->decl->isShared;
+    if (hasRole(node, Role::Atomic))
+      return !commutes(node);
+    if (!node->parent && !context.directives.mentionsIn(node).empty())
+      return true;
+    return !isViewOperation(node) &&
+           (hasRole(node, Role::Barrier | Role::TellsProgress) || context.calls.at(node).isUnknown);
+  });
+}
+
+bool roundsAlike(const Decl *kernel, char axis, const Context &context) {
+  Products products(kernel, axis, context.values);
+  bool hasFusibleProduct = false;
+  const Node *unsteady = findInReach(kernel, context, [&](const Node *node) {
+    // `std::complex` and its like multiply out of sight.
+    if (node->isAny(Kind::Call, Kind::Construct) && node->decl && node->decl->isLibrary &&
+        !isViewOperation(node) &&
+        (!hasRole(node, Role::Pure | Role::Atomic | Role::Barrier) ||
+         llvm::StringRef(node->decl->name).contains("pow")))
+      return true;
+    if (!Products::isProduct(node) || !Products::mayFeedSum(node))
+      return false;
+    hasFusibleProduct = true;
+    return !products.isOwnedByPoint(node);
+  });
+  // `a[i][j] * (1.0f / n)` is folded once n is known.
+  const auto makesFloating = [](const Node *node) {
+    return node->type && !isFloating(node->type) && !node->constant &&
+           (isFloating(node->converted) ||
+            (node->parent && node->parent->is(Kind::Cast) && isFloating(node->parent->type)));
+  };
+  return !unsteady && !(hasFusibleProduct && findInReach(kernel, context, makesFloating));
+}
+
+} // namespace flatten::analysis
