@@ -143,8 +143,14 @@ void confirmForOtherInputs(const Program &program, const Run &run, Inquiry &inqu
   // An index that overflows shows only that the inputs were too large.
   std::set<const Node *> overflowing;
   for (const Finding &finding : inquiry.findings)
-    if (finding.diagnostic.name == "index-overflow")
+    if (finding.diagnostic.name == "index-overflow" ||
+        (finding.object && isBeyondInt(*finding.object)))
       overflowing.insert(finding.subject);
+  // `(last - first) / 16`, for inputs in the wrong order
+  for (const Launch &launch : trace.launches)
+    for (const Value &size : launch.grid)
+      if (size.term.constant() > INT32_MAX)
+        overflowing.insert(launch.node);
   leaveUndecided(inquiry,
                  [&](const Finding &finding) { return overflowing.contains(finding.subject); });
 
@@ -155,6 +161,11 @@ void confirmForOtherInputs(const Program &program, const Run &run, Inquiry &inqu
   } else {
     confirm(program, run, inquiry, risingInputs, always);
   }
+  confirm(program, run, inquiry, tinyInputs, [](const Finding &finding) {
+    // The device's limits, and an array of a fixed size, are limits on the inputs.
+    return finding.diagnostic.name == "launch-shape" ||
+           (finding.diagnostic.name == "out-of-bounds" && finding.object->declaredType);
+  });
   // `run(width, height, size)`: any of a routine's numbers may have to hold the others.
   if (run.scenario.entry != program.main && trace.inputs.size() > 2)
     for (std::size_t large = 0; large < std::min(trace.inputs.size(), mostRelatedInputs); ++large) {

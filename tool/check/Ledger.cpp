@@ -82,6 +82,12 @@ void Ledger::enter(const Inquiry &inquiry) {
   for (const auto &[node, message] : trace.fileProblems)
     remarks.push_back({Diagnostic::Level::Remark, "input-file", node->location,
                        message + "; the sizes in it stay undecided"});
+  if (trace.end == Trace::End::NeedsArguments && trace.lastStatement)
+    remarks.push_back({Diagnostic::Level::Remark, "early-exit", trace.lastStatement->location,
+                       "the program needs an argument here that --args does not give"});
+  if (trace.end == Trace::End::GaveUp && trace.lastStatement && inquiry.findings.empty())
+    remarks.push_back({Diagnostic::Level::Remark, "gave-up", trace.lastStatement->location,
+                       "the check ends here, at its limit on work or at a jump back"});
   if (trace.earlyExit && !trace.usesDevice() && inquiry.findings.empty())
     remarks.push_back({Diagnostic::Level::Remark, "early-exit", trace.earlyExit->location,
                        "the program ends here before any launch; give --args that get past this"});

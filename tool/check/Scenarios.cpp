@@ -154,8 +154,14 @@ Run firstRun(const Program &program, Scenario scenario) {
         (best.trace->end == Trace::End::NeedsArguments && run.trace->end == Trace::End::Returned))
       best = std::move(run);
   }
-  return passOwnTests(program, std::move(best));
+  best = passOwnTests(program, std::move(best));
+  if (!best.trace->inputs.empty() && llvm::any_of(best.trace->objects, isBeyondInt))
+    return runWithInputs(program, best.scenario,
+                         asksForRoundInputs(program) ? modestRoundInputs : modestInputs);
+  return best;
 }
+
+bool isBeyondInt(const Object &object) { return object.size.term.constant() > INT32_MAX; }
 
 std::vector<Run> runsWithOptionalInputs(const Program &program, const Run &first) {
   std::vector<Run> runs;

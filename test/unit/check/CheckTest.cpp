@@ -149,6 +149,12 @@ TEST(Arguments, AFlagIsTriedWithANumber) {
               HasSubstr("only 1003 elements"));
 }
 
+TEST(Loops, AFlagThatOneSetsGuardsWhatFollows) {
+  EXPECT_THAT(inKernel("bool inside; for (int k = 0; k < 9; k++) { inside = false;"
+                       "if (t > k) inside = true; if (k == 8) break; } if (inside) s[t + 1] = 0"),
+              HasSubstr("index 256 of 's'"));
+}
+
 TEST(Loops, ShortOnesAreRun) {
   EXPECT_THAT(inMain(R"(int shape[] = {3, 4, 5}, n = 1, *x;
     for (int i = 0; i < 3; i++) n *= shape[i];
@@ -203,6 +209,20 @@ TEST(Spaces, HostMemoryComesByManyRoutes) {
   EXPECT_THAT(
       inMain("int *x; cudaMalloc(&x, 32); std::fill(x, x + 8, 0)", "#include <algorithm>\n"),
       HasSubstr("which is device memory"));
+}
+
+TEST(Spaces, AStaticLocalIsSetWhenItIsFirstPassed) {
+  const std::string cursor = "int *arena; int *next() { static int *at = arena; return at += 4; }";
+  EXPECT_EQ(inMain("cudaMalloc(&arena, 48); next(); fill<<<1, 4>>>(next())", cursor), "");
+  EXPECT_THAT(inMain("cudaMalloc(&arena, 44); next(); fill<<<1, 4>>>(next())", cursor),
+              HasSubstr("only 11 elements"));
+}
+
+TEST(Spaces, AKernelThatIsNotFollowedMayReplaceAPointer) {
+  EXPECT_EQ(inMain("int **t, *x; cudaMallocManaged(&t, 8); cudaMalloc(&x, 4); *t = new int;"
+                   "set<<<clock() % 2 + 1, 1>>>(t, x); fill<<<1, 1>>>(*t)",
+                   "#include <ctime>\n__global__ void set(int **t, int *x) { *t = x; }"),
+            "");
 }
 
 TEST(Spaces, ALoopFreesAllRows) {
@@ -274,7 +294,17 @@ TEST(Races, AFenceExcusesOnlyWhatFollowsIt) {
       "");
 }
 
+TEST(Races, ASearchMaySteerByWhatItUpdates) {
+  EXPECT_EQ(inMain("int *p; cudaMallocManaged(&p, 400);"
+                   "for (int i = 0; i < 100; i++) p[i] = i ? i - 1 : 0; jump<<<1, 100>>>(p)",
+                   "__global__ void jump(int *p) { p[threadIdx.x] = p[p[threadIdx.x]]; }"),
+            "");
+}
+
 TEST(Races, SomeAreMeant) {
+  EXPECT_EQ(
+      inKernel("struct Body { int x, v; } *all = (Body *)a, first = all[0]; all[t].v = first.x"),
+      "");
   EXPECT_EQ(inKernel("a[t] = min(a[t], a[0] + b[t])"), "");
   EXPECT_EQ(inKernel("s[t] = a[t]; b[t] = s[t / 32 * 32]"), "");
   EXPECT_EQ(inKernel("s[0] = a[0]; if (t > 0) b[t] = s[0]"), "");
@@ -350,6 +380,13 @@ TEST(Runtime, ViewsHaveBounds) {
               HasSubstr("index 8 of a row of 'b'"));
   EXPECT_THAT(withViews("", "flatten_rt::copy(a, b, 5, 32, cudaMemcpyDeviceToDevice)"),
               HasSubstr("which has 128 bytes"));
+}
+
+TEST(Runtime, RowsMayBeAligned) {
+  EXPECT_EQ(
+      withViews("*(long *)a[i] = 0",
+                "flatten_rt::device_alloc<flatten_rt::aligned>(&a, 4, 3); run<<<4, 1>>>(a, b)"),
+      "");
 }
 
 TEST(Runtime, ALaunchMayBreakAPromise) {

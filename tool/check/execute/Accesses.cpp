@@ -53,7 +53,9 @@ std::optional<Trespass::Kind> Machine::trespassOn(const Target &target, bool isD
   if (object.freedWhen != 0 && !object.mayBeShared && (isDevice || object.space != Space::Host) &&
       beyond(object.freedWhen, path) == 1)
     return Trespass::Kind::Freed;
-  if (!isDevice && object.space == Space::Device)
+  // `__constant__ const float half = one / 2;`
+  const bool isConstant = object.declaredType && withoutExtents(object.declaredType)->isConst;
+  if (!isDevice && object.space == Space::Device && !isConstant)
     return Trespass::Kind::DeviceMemory;
   if (isDevice && object.space == Space::Host && !object.mayBeOnDevice)
     return Trespass::Kind::HostMemory;

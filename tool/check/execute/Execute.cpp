@@ -21,6 +21,12 @@ Space spaceOfStatic(const Decl *variable) {
   return variable->onDevice || inDeviceCode ? Space::Device : Space::Host;
 }
 
+/// `static int *next = arena;`
+bool dependsOnMoment(const Node *node) {
+  return node->isAny(Kind::Call, Kind::Construct, Kind::Assign, Kind::New, Kind::This) ||
+         (node->is(Kind::Ref) && !node->constant);
+}
+
 /// An enumeration is an integer too, but with a name of its own.
 bool isCount(const Type *type) {
   llvm::StringRef name = type->name;
@@ -77,9 +83,9 @@ void Executor::createStaticVariables() {
                         : nullptr;
     if (!declaration || declaration->children.empty())
       machine.zero(place.address.term, variable->type->size);
-    else if (!variable->isStaticLocal || !findIn(declaration, [](const Node *node) {
-               return node->is(Kind::Call) || node->is(Kind::Assign);
-             }))
+    else if (variable->isStaticLocal && findIn(declaration, dependsOnMoment))
+      pendingStatics.insert(variable);
+    else
       initialize(place, (*declaration)[0], declaration);
     machine.objectAt(place.address.term).space = spaceOfStatic(variable);
     // Another routine of a library may have set it.
@@ -116,7 +122,8 @@ void Executor::assume(const Place &place, const Decl *name, unsigned depthLeft) 
   } else if (pointee && pointee->kind != Type::Kind::Function) {
     createPointee(Space::Unknown, nullptr, machine.unknown());
   } else if (type->kind == Type::Kind::Record && !type->isLibrary && !type->isUnion &&
-             depthLeft != 0) {
+             type->isTrivial && depthLeft != 0) {
+    // A class with constructors keeps relations among its members.
     for (const Decl *field : type->fields)
       assume(place.member(field), field, depthLeft - 1);
   }

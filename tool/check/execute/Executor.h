@@ -171,6 +171,8 @@ private:
   Environment &environment;
   std::deque<Frame> frames;
   Variables statics;
+  /// The static locals that get their value when their declaration is first passed.
+  llvm::DenseSet<const Decl *> pendingStatics;
   /// By the id of an object that stands for the function.
   std::map<Int, Closure> closures;
   /// How often a path has ended in `exit`, `throw` or a return from `main`.

@@ -2,6 +2,8 @@
 #include "check/execute/Executor.h"
 #include "check/execute/Limits.h"
 
+#include <llvm/ADT/SetVector.h>
+
 namespace flatten::checker {
 namespace {
 
@@ -37,6 +39,27 @@ void keepTables(Memory &memory, const KernelRun &run) {
          variablesOf(unknown(0, {access.target.position, access.stored, access.when})))
       memory.generalize(start, index);
   }
+}
+
+/// Into anything but a variable, and alone or as a member.
+bool storesPointers(const Decl *kernel) {
+  llvm::SetVector<const Decl *> functions;
+  functions.insert(kernel);
+  const auto stores = [&](const Node *node) {
+    if (node->isAny(Kind::Call, Kind::Construct) && node->decl && node->decl->body)
+      functions.insert(node->decl);
+    if (!node->is(Kind::Assign) ||
+        (node->lhs()->is(Kind::Ref) && !isReference(node->lhs()->decl->type) &&
+         node->lhs()->decl->kind != Decl::Kind::Global))
+      return false;
+    const Type *type = node->lhs()->type;
+    return isPointer(type) ||
+           llvm::any_of(type->fields, [](const Decl *field) { return isPointer(field->type); });
+  };
+  for (std::size_t next = 0; next < functions.size(); ++next)
+    if (findIn(functions[next]->body, stores))
+      return true;
+  return false;
 }
 
 /// A launch that the device would refuse runs no thread.
@@ -249,6 +272,7 @@ void Executor::launchByArray(const Node *call, llvm::ArrayRef<Value> arguments) 
 
 void Executor::startLaunch(Launch launch, std::vector<Value> arguments) {
   const Node *statement = launch.node;
+  const Decl *kernel = launch.kernel;
   launch.when = machine.path;
   launch.isInLoop = machine.loopDepth != 0;
   launch.isRefused = limits::isRefused(launch, machine.trace.raisesSharedLimit);
@@ -289,10 +313,12 @@ void Executor::startLaunch(Launch launch, std::vector<Value> arguments) {
     if (recorded.run)
       return;
   }
-  // Kernels seldom write pointers, and a table that is forgotten hides all later launches.
+  // A table that is forgotten hides all later launches, so it stays unless the kernel may change
+  // it.
+  const bool keepsPointers = isRepeat || (kernel && kernel->body && !storesPointers(kernel));
   for (const unsigned id : reachable)
     if (machine.trace.objects[id].isGlobalMemory()) {
-      machine.memory.forgetNumbers(id);
+      keepsPointers ? machine.memory.forgetNumbers(id) : machine.memory.forget(id);
       machine.memory.markUsed(id);
     }
 }

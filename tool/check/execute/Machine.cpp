@@ -197,7 +197,8 @@ void Machine::escape(const Term &pointer, bool mayWritePointee) {
     spend(1);
     // `owners.emplace_back(owner)`, through a reference to const
     trace.objects[id].mayBeShared |= !mayWritePointee && !llvm::is_contained(pointees, id);
-    if (!trace.objects[id].isText && (mayWritePointee || !llvm::is_contained(pointees, id))) {
+    // Only `strtok(argv[1], ",")` and its like change a text.
+    if (llvm::is_contained(pointees, id) ? mayWritePointee : !trace.objects[id].isText) {
       trace.objects[id].hasEscaped = true;
       memory.forget(id);
     }

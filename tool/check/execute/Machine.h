@@ -84,6 +84,8 @@ public:
   /// While a loop is tried out to see what it changes, nothing is recorded.
   unsigned rehearsals = 0;
   unsigned loopDepth = 0;
+  /// Any pointer that seems to be unset may have been set since.
+  bool hasStoredPointerBlindly = false;
   std::vector<Counter> counters;
   std::vector<Guard> guards;
   std::vector<const Node *> calls;
@@ -163,7 +165,6 @@ private:
   void storeThroughUnknownPointer(const Type *type);
   Term guardFor(const Target &target) const;
 
-  bool hasStoredPointerBlindly = false;
   std::vector<std::pair<Object *, Term>> releasedRows;
 };
 

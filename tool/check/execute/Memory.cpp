@@ -279,7 +279,7 @@ void Memory::forget(unsigned object, const Region &region) { add(object, {.regio
 void Memory::forgetNumbers(unsigned object) {
   std::vector<Region> numbers;
   for (const Write &write : writesOf(object))
-    if (write.kind != Write::Kind::Garbage && !isPointer(write.type))
+    if (write.kind != Write::Kind::Garbage && (!isPointer(write.type) || write.value.term == 0))
       numbers.push_back(write.region);
   for (const Region &region : numbers)
     forget(object, region);

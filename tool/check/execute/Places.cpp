@@ -61,8 +61,8 @@ Value Executor::addressOfVariable(const Decl *variable) {
             object.mayBeOnDevice = true;
       return found->second;
     }
-  return variable->isLibrary ? environment.addressOfLibraryVariable(machine, variable->name)
-                             : machine.unknown();
+  return !variable->isDefined ? environment.addressOfLibraryVariable(machine, variable->name)
+                              : machine.unknown();
 }
 
 Value Executor::addressOfLiteral(const Node *literal) {
@@ -83,7 +83,8 @@ Place Executor::placeOfSubscript(const Node *subscript) {
   else
     row.address = evaluate(base);
 
-  if (row.address.term == 0 && machine.device && machine.records())
+  if (row.address.term == 0 && machine.device && machine.records() &&
+      !machine.hasStoredPointerBlindly)
     row.address.term = machine.nowhere(base, {}, "that is null");
 
   const Node *indexNode = (*subscript)[1];

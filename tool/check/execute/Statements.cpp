@@ -82,6 +82,9 @@ Term Executor::branch(const Node *test, const Term &condition, llvm::function_re
 
 void Executor::declare(const Node *declaration) {
   const Decl *variable = declaration->decl;
+  if (machine.records() && pendingStatics.erase(variable) && machine.isConcrete() &&
+      !machine.device && !isReference(variable->type))
+    initialize({addressOfVariable(variable), variable->type}, declaration->value(), declaration);
   if (variable->isStaticLocal || variable->isShared)
     return;
   if (isReference(variable->type) && !declaration->children.empty()) {
@@ -172,6 +175,8 @@ void Executor::execute(const Node *statement) {
       (machine.path == 0 && !isLabelled(statement) && !statement->is(Kind::Block)))
     return;
   machine.spend(1);
+  if (!machine.device && statement->location)
+    machine.trace.lastStatement = statement;
   const std::size_t older = frame().temporaries.size();
   dispatch(statement);
   while (frame().temporaries.size() > older) {

@@ -60,7 +60,7 @@ struct Object {
   bool hasEscaped = false;
   /// The program reads, writes or copies it as single bytes, whatever it was allocated for.
   bool holdsBytes = false;
-  bool isText = false; ///< The characters of a literal or a `std::string`, which never change.
+  bool isText = false; ///< The characters of a literal, an argument or a `std::string`.
   /// Though the host's, it may be there for kernels: one names it, so that the compiler has made a
   /// copy, or code out of sight may have registered it.
   bool mayBeOnDevice = false;
@@ -275,6 +275,7 @@ struct Trace {
   End end = End::Returned;
   /// The `exit`, `throw` or early return from `main` that surely ended the run.
   const Node *earlyExit = nullptr;
+  const Node *lastStatement = nullptr; ///< On the host.
   unsigned stepsTaken = 0;
   /// It threw, and a handler that is not followed may launch again.
   bool mayRetry = false;

@@ -1,7 +1,7 @@
 // Does one thread read an element that another writes, with no barrier between them?
 //
 // Left out are the races that programs have on purpose: within a warp, on `volatile` memory, on a
-// flag, and a look at what others update with atomics.
+// flag, in a search that converges, and a look at what others update with atomics.
 #include "check/execute/Memory.h"
 #include "check/questions/Explanation.h"
 #include "facts/Tree.h"
@@ -44,6 +44,12 @@ bool keepsExtreme(const Access &write) {
 bool isHarmful(const Access &write, const Access &other) {
   if (write.type->isVolatile || other.type->isVolatile || write.mayHaveWaited ||
       other.mayHaveWaited)
+    return false;
+  // `Body other = bodies[j];` may use only the members that no thread changes.
+  const auto isWholeRecord = [&](const Access &access) {
+    return isAggregate(access.type) && (!access.type->isLibrary || write.bytes() != other.bytes());
+  };
+  if (isWholeRecord(write) || isWholeRecord(other))
     return false;
   // `atomicAdd(&bins[k], 1); out[t] = bins[t];`, but not `if (x > *most) atomicMax(most, x);`
   if (write.kind == Access::Kind::Atomic)
@@ -178,6 +184,20 @@ bool race(Inquiry &inquiry, const Launch &launch, const Access &write, const Acc
   return true;
 }
 
+/// `if (level[j] < 0) level[j] = next;` or `p[i] = p[p[i]];`: algorithms on graphs that steer by
+/// the array which they update are made to take an old value or a new one.
+bool steersItself(const KernelRun &run, const Object *object) {
+  bool steers = false;
+  for (const Access &access : run.accesses)
+    if (access.target.object == object)
+      for (const Term &term : {access.when, access.target.position})
+        forEachSubterm(term, [&](const Term &part) {
+          steers |= part.is(Op::Loaded) && part[0] == object->id;
+          return !part->isKnown;
+        });
+  return steers && object->isGlobalMemory();
+}
+
 /// Two stores by different threads, on real data.
 void reportCollision(Inquiry &inquiry, const Launch &launch, const Deed &first,
                      const Deed &second) {
@@ -246,6 +266,7 @@ void checkReplay(Inquiry &inquiry, const Launch &launch) {
     const Deed &other = firstWrites ? second : first;
     const bool inOneBlock = writer.blockIndex == other.blockIndex;
     if (isHarmful(writer.access, other.access) &&
+        !steersItself(*launch.run, writer.access.target.object) &&
         !(inOneBlock && warpOf(launch, writer.threadIndex) == warpOf(launch, other.threadIndex)) &&
         inquiry.isNews(name, other.access.node, launch.node, writer.access.target.object))
       report(inquiry, launch, {}, writer.access, threadOf(launch, writer), other.access,

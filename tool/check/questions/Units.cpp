@@ -118,9 +118,10 @@ void checkUnits(Inquiry &inquiry, const Transfer &transfer) {
 
 void checkUnits(Inquiry &inquiry, const Launch &launch, const Access &access) {
   const Term &offset = access.target.offset;
-  // A field may be packed.
-  if (!isNumber(access.type) || !access.target.object->isGlobalMemory() || !offset->isExact ||
-      !access.subscripts.empty() || access.node->is(Kind::Member) ||
+  // A field may be packed, and the runtime may pad the rows of a view.
+  if (access.target.object->viewWidth || !isNumber(access.type) ||
+      !access.target.object->isGlobalMemory() || !offset->isExact || !access.subscripts.empty() ||
+      access.node->is(Kind::Member) ||
       !inquiry.isNews(name, access.node, launch.node, access.target.object))
     return;
   if (const auto witness =

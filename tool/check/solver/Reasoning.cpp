@@ -130,6 +130,10 @@ Term simplifyWhere(const Term &assumption, const Term &term) {
     const Term condition = simplifyWhere(assumption, term[0]);
     if (condition.constant())
       return simplifyWhere(assumption, term[condition == 1 ? 1 : 2]);
+    // `x = 0; if (c) x = 1;` under a guard, where x was not known before
+    if (!term->isKnown && (term[1].is(Op::Select) || term[2].is(Op::Select)))
+      return select(term[0], simplifyWhere(assumption, term[1]),
+                    simplifyWhere(assumption, term[2]));
     return term;
   }
   case Op::AtMostZero: {
