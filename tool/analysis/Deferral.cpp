@@ -37,6 +37,10 @@ public:
         context.effects.mayLeaveObserved(effects) || context.directives.usesOpenMP() ||
         !admitsBody(loop))
       return {};
+    // A kernel on another stream may spin until its row arrives, while the loop waits for it.
+    if (const Effects::Summary &all = context.effects.ofProgram();
+        all.has(Role::MakesStream) && all.has(Role::Fence))
+      return {};
     // `for (...) { cudaFree(t[i]); cudaMalloc(&t[i], ...); }` would hold both sets of rows.
     if (allocates && frees)
       return {};

@@ -187,12 +187,14 @@ void copyAllRows(Draft &draft, const Node *firstRow, const Node *vector) {
     draft.replace(withCasts(firstRow), vector);
     return renameCallee(draft, call, "flatten_rt::copy_flat");
   }
-  const auto end = [&](std::size_t at) {
-    return isWithin(firstRow, (*call)[at]) ? Code(vector)
-                                           : runtime("strided", {(*call)[at], (*call)[at + 1]});
+  const PlaneCopy plane = *asPlaneCopy(call);
+  const auto end = [&](const Node *pointer, const Node *pitch) {
+    return isWithin(firstRow, pointer) ? Code(vector) : runtime("strided", {pointer, pitch});
   };
-  const auto rest = llvm::ArrayRef(call->children).take_back(3); // Width, height and kind.
-  draft.replace(call, runtime("copy", {end(0), end(2), rest[1], rest[0], rest[2]}));
+  const Node *kind = call->children.back();
+  draft.replace(call, runtime("copy", {end(plane.destination, plane.destinationPitch),
+                                       end(plane.source, plane.sourcePitch), plane.height,
+                                       plane.width, kind}));
 }
 
 void redirectToData(Draft &draft, const Operation &copy, const FamilyPlan &family,
@@ -223,6 +225,8 @@ void redirectToData(Draft &draft, const Operation &copy, const FamilyPlan &famil
 
 void moveToManagedMemory(Draft &draft, const Node *value) {
   const auto named = [&](const std::string &name) { return runtimeName("managed_" + name, value); };
+  if (isCudaCall(value)) // It is written along with the pooled rows.
+    return;
   if (hasRole(value, Role::Allocates))
     return renameCallee(draft, value, named(value->decl->name));
   const std::optional<Allocation> array = asAllocation(value);

@@ -31,13 +31,17 @@ Code checked(const Code &end, const Batch &batch, const Values &values) {
   return end;
 }
 
-void draftPool(Draft &draft, const FamilyPlan &family, const std::set<Range, ByPosition> &batched) {
+void draftPool(Draft &draft, const FamilyPlan &family, const Plan &plan,
+               const std::set<Range, ByPosition> &batched) {
   for (const Node *call : family.pooled) {
-    const bool isManaged = asAllocation(call)->space == Space::Managed;
+    const bool isManaged = asAllocation(call)->space == Space::Managed ||
+                           llvm::any_of(plan.families, [&](const FamilyPlan &repaired) {
+                             return llvm::is_contained(repaired.madeManaged, call);
+                           });
     const std::string name =
         runtimeName(isManaged ? "managed_alloc_row" : "device_alloc_row", call);
     // The flag is the default one, but C must write it.
-    if (isManaged && !call->argument(2)->isImplicit)
+    if (call->children.size() > 2 && !call->argument(2)->isImplicit)
       draft.replace(call, edit::call(name, {call->argument(0), call->argument(1)}));
     else
       renameCallee(draft, call, name);
@@ -47,16 +51,21 @@ void draftPool(Draft &draft, const FamilyPlan &family, const std::set<Range, ByP
       renameCallee(draft, call, runtimeName("device_free_row", call));
 }
 
-Code concatenate(const Concatenation &loop) {
-  if (!loop.cursor)
+Code concatenate(const Concatenation &loop, Owner owner) {
+  if (!loop.cursor && !loop.rectangle)
     return runtime("append", {loop.flat, loop.table});
   Code start = isVector(loop.flat->type) ? operand(loop.flat, Beside::Postfix) + ".data()"
                                          : operand(loop.flat, Beside::Sum);
-  if (!loop.cursor->type->element)
+  if (loop.cursor && !loop.cursor->type->element)
     start += " + " + Code(loop.cursor);
-  return Code(loop.cursor) + " += " +
-         (loop.packs ? runtime("pack", {start, loop.table})
-                     : runtime("unpack", {loop.table, start}));
+  std::vector<Code> arguments{start};
+  arguments.insert(loop.packs ? arguments.end() : arguments.begin(),
+                   tableArgument({loop.table}, owner));
+  if (loop.rectangle)
+    for (const CountedLoop &each : loop.rectangle->loops)
+      arguments.push_back(countOf(each, *loop.rectangle, owner));
+  const Code move = runtime(loop.packs ? "pack" : "unpack", arguments);
+  return loop.cursor ? Code(loop.cursor) + " += " + move : move;
 }
 
 } // namespace
@@ -80,9 +89,9 @@ void draftSingleRows(Draft &draft, const Plan &plan, const Values &values) {
   }
   for (const FamilyPlan &family : plan.families) {
     draft.owner = &family;
-    draftPool(draft, family, batched);
+    draftPool(draft, family, plan, batched);
     for (const Concatenation &loop : family.concatenations) {
-      draft.insert(loop.loop, false, concatenate(loop), loop.loop);
+      draft.insert(loop.loop, false, concatenate(loop, &family), loop.loop);
       draft.remove(loop.loop);
     }
   }

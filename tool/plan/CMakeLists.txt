@@ -24,7 +24,7 @@ flatten_stage(flatten_plan
   outcomes/Views.cpp
   outcomes/Waits.cpp
   repairs/DataCopies.cpp
-  repairs/HostMemory.cpp
+  repairs/WrongSide.cpp
   repairs/MissingRows.cpp
   repairs/PitchedMemory.cpp
   repairs/Placement.cpp

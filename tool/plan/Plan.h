@@ -104,7 +104,7 @@ struct Reshaping {
   Shape shape; ///< Empty for cudaMallocPitch, which has its own.
 };
 
-/// A loop that moves all of a nested vector to or from a flat buffer, and becomes one call.
+/// A loop that moves the rows of a table to or from a flat buffer, and becomes one call.
 struct Concatenation {
   const Node *loop = nullptr;
   const Node *table = nullptr;
@@ -112,6 +112,7 @@ struct Concatenation {
   const Node *cursor = nullptr; ///< An index into `flat`, or `flat` itself. Null if it grows.
   const Node *store = nullptr;  ///< If the elements move one by one.
   bool packs = false;
+  std::optional<Nest> rectangle{}; ///< In place of a cursor: the rows and columns that move.
 };
 
 /// A flat copy or memset that was meant for the rows of memory from cudaMallocPitch.

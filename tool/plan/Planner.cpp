@@ -319,7 +319,7 @@ std::unique_ptr<Plan> Planner::plan() {
     if (withdrawUnrepaired(*result))
       continue;
     Singles singles(*result, limits, singleIds, families->all().size());
-    const std::vector<FamilyPlan *> inVain = repairHostMemory(*result, singles, shared);
+    const std::vector<FamilyPlan *> inVain = repairWrongSide(*result, singles, shared);
     for (const FamilyPlan *family : inVain)
       limits[family->family().id].faults = family->faults;
     if (!inVain.empty())

@@ -7,6 +7,8 @@
 // CHECK: flatten_rt::append(all, bins);
 // CHECK: to += flatten_rt::pack(to, rows);
 // CHECK: at += flatten_rt::unpack(paths, buffer + at);
+// CHECK: flatten_rt::pack(flat.data(), grid, rows, cols);
+// CHECK: flatten_rt::unpack(grid, flat.data(), 2, 3);
 #include <algorithm>
 #include <cstdio>
 #include <cstring>
@@ -70,7 +72,26 @@ void by_rows() {
   printf("%d %d\n", paths[1][1], paths[2][0]);
 }
 
+std::vector<int> laid_out(const Rows &grid) {
+  const size_t rows = grid.size(), cols = grid[0].size();
+  std::vector<int> flat(rows * cols);
+  for (size_t i = 0; i < rows; i++)
+    for (size_t j = 0; j < cols; j++) flat[i * cols + j] = grid[i][j];
+  return flat;
+}
+
+void rectangle() {
+  Rows grid{{1, 2, 3}, {4, 5, 6, 7}};
+  std::vector<int> flat = laid_out(grid);
+  on_gpu(flat.data(), flat.size());
+  int k = 0;
+  for (int i = 0; i < 2; i++)
+    for (int j = 0; j < 3; j++) grid[i][j] = flat[k++];
+  printf("%d %d\n", grid[1][2], grid[1][3]);
+}
+
 int main() {
+  rectangle();
   counter();
   growing();
   by_rows();

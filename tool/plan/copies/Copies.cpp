@@ -2,6 +2,7 @@
 
 #include "analysis/Levels.h"
 #include "plan/copies/Dependences.h"
+#include "plan/copies/Shuttles.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/STLExtras.h>
@@ -14,13 +15,10 @@ using Owners = llvm::SmallVector<const FamilyPlan *, 2>;
 /// `row + c` and `&row[c]` as the row and the column.
 std::pair<const Node *, const Node *> splitColumn(const Node *pointer) {
   const Node *node = withoutCasts(pointer);
-  if (node->is(Operator::AddressOf) && (*node)[0]->is(Kind::Subscript))
-    node = (*node)[0];
-  else if (!node->is(Operator::Add))
+  const auto [row, column] = splitOffset(node);
+  if (!column || row->is(Kind::Cast) || depthOf(row) != 1)
     return {node, nullptr};
-  if ((*node)[0]->is(Kind::Cast) || depthOf((*node)[0]) != 1)
-    return {withoutCasts(pointer), nullptr};
-  return {(*node)[0], spelledValue(node->children[1]) == 0 ? nullptr : (*node)[1]};
+  return {row, spelledValue(column) == 0 ? nullptr : column};
 }
 
 /// The end as a row of one of the families, with all its subscripts.

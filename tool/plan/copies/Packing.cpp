@@ -4,6 +4,7 @@
 #include "analysis/Order.h"
 #include "plan/copies/Concatenations.h"
 #include "plan/copies/Copies.h"
+#include "plan/copies/SingleRows.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/STLExtras.h>
@@ -169,14 +170,34 @@ bool mayPack(const FamilyPlan &family) {
   return family.space == Space::Host && family.outcome != Outcome::Unchanged;
 }
 
-/// Where the buffer stays, a nested vector at least moves a row at a time.
-void keepConcatenations(FamilyPlan &family, const Plan &plan, const PointsTo &pointsTo) {
-  for (const Concatenation &loop : concatenationsOf(family.reading)) {
-    const auto replacesIt = [&](const BulkCopy &copy) { return copy.nest.outermost == loop.loop; };
-    if (llvm::none_of(plan.copies, replacesIt) && !loop.loop->function->isInstantiation &&
-        crossesLink(pointsTo.targetsOf(loop.flat), pointsTo))
+/// Where the buffer stays, the elements at least move a row at a time.
+void keepConcatenations(FamilyPlan &family, const Plan &plan, const Context &context) {
+  std::vector<Concatenation> loops = concatenationsOf(family.reading);
+  if (family.outcome == Outcome::Packed)
+    for (const Shuttle &shuttle : shuttlesOf(family.reading))
+      if (const std::optional<Concatenation> loop = concatenationOf(shuttle, context))
+        loops.push_back(*loop);
+  llvm::DenseSet<const Node *> done;
+  for (const BulkCopy &copy : plan.copies)
+    done.insert(copy.nest.outermost);
+  for (const Concatenation &loop : loops)
+    if (done.insert(loop.loop).second && !loop.loop->function->isInstantiation &&
+        !loop.loop->location.file->seenAsC &&
+        crossesLink(context.pointsTo.targetsOf(loop.flat), context.pointsTo))
       family.concatenations.push_back(loop);
-  }
+}
+
+/// One text serves all instantiations of a template, so each must have the same copies.
+void dropUnlessAllTwins(std::vector<std::vector<BulkCopy>> &byBuffer, const Program &program) {
+  llvm::DenseSet<const Node *> merged;
+  for (const std::vector<BulkCopy> &copies : byBuffer)
+    for (const BulkCopy &copy : copies)
+      merged.insert(copy.transfer.call);
+  const auto hasTwinLeft = [&](const BulkCopy &copy) {
+    return llvm::any_of(twinsOf(copy.transfer.call, program),
+                        [&](const Node *twin) { return !merged.contains(twin); });
+  };
+  llvm::erase_if(byBuffer, [&](const auto &copies) { return llvm::any_of(copies, hasTwinLeft); });
 }
 
 } // namespace
@@ -215,10 +236,14 @@ void mergePacking(Plan &plan, const Context &context) {
           scratch.isMadeByPacker |= !packer.use;
         }
   }
+  std::vector<std::vector<BulkCopy>> direct;
   for (auto &[buffer, scratch] : byBuffer)
-    llvm::append_range(plan.copies, withoutBuffer(buffer, std::move(scratch), context));
+    direct.push_back(withoutBuffer(buffer, std::move(scratch), context));
+  dropUnlessAllTwins(direct, context.program);
+  for (const std::vector<BulkCopy> &copies : direct)
+    llvm::append_range(plan.copies, copies);
   for (FamilyPlan &family : llvm::make_filter_range(plan.families, mayPack))
-    keepConcatenations(family, plan, context.pointsTo);
+    keepConcatenations(family, plan, context);
 }
 
 } // namespace flatten::plan

@@ -87,6 +87,9 @@ bool canBeRenamed(const Node *call) {
 }
 
 std::vector<const Node *> twinsOf(const Node *call, const Program &program) {
+  if (call->function && !call->function->isInstantiation && !call->inMacro &&
+      call->location.file->isInput && program.files.size() == 1)
+    return {call};
   std::vector<const Node *> twins;
   for (const Decl *function : program.functions)
     if (function->body->location.contains(call->location) || function == call->function)

@@ -37,7 +37,11 @@ struct TermReader {
     const Node *node = withoutHarmlessCasts(expression);
     if (const std::optional<std::int64_t> number = spelledValue(node))
       return constant(*number);
-    if (node->is(Kind::Ref) && nest && nest->hasIndex(node->decl))
+    // `at = i * m + j` ahead of the loops has other values of i and j.
+    const auto counts = [&](const CountedLoop &loop) {
+      return loop.index == node->decl && isWithin(node, loopBody(loop.loop));
+    };
+    if (node->is(Kind::Ref) && nest && llvm::any_of(nest->loops, counts))
       return {{{keyOf(node->decl)}, 1}};
     if (const Node *passed = call && node->is(Kind::Ref) ? argumentFor(call, node->decl) : nullptr)
       return TermReader{values}.read(passed);
@@ -85,9 +89,7 @@ public:
       : shuttle(shuttle), context(context), values(context.values) {}
 
   std::vector<Packer> run() {
-    if (!readNest() || !readBuffer() || findIn(nest.outermost, [&](const Node *node) {
-          return isStatement(node) && !isPartOfNest(node);
-        }))
+    if (!read())
       return {};
     const Decl *function = shuttle.statement->function;
     std::vector<Packer> packers;
@@ -103,7 +105,38 @@ public:
     return packers;
   }
 
+  std::optional<Concatenation> inPlace() {
+    const std::optional<Packer> packer = read() ? packerAt(nullptr) : std::nullopt;
+    const Node *flat = withoutStep(shuttle.base);
+    const auto leavesNothing = [&](const CountedLoop &loop) {
+      return isIndexDeadAfter(loop, context);
+    };
+    if (!packer || shuttle.bytes || !packer->origin.empty() || nest.loops.size() != 2 ||
+        !packer->table.subscripts.empty() || packer->table.throughPointer ||
+        !llvm::all_of(nest.loops, leavesNothing) || statementOf(packer->at) != packer->at ||
+        !scalarOf(flat->type)->isTrivial || scalarOf(flat->type)->isVolatile ||
+        scalarOf(flat->type)->kind == Type::Kind::Bool ||
+        (cursor && cursor->setter && isWithin(cursor->setter, nest.outermost) && !shuttle.offset))
+      return std::nullopt;
+    const PointsTo &pointsTo = context.pointsTo;
+    if (pointsTo.mayOverlap(pointsTo.targetsOf(flat),
+                            pointsTo.contentOf(pointsTo.targetsOf(packer->table.base))) ||
+        !(cursor || context.effects.isInvariant(flat, nest.outermost)))
+      return std::nullopt;
+    return Concatenation{.loop = packer->at,
+                         .table = packer->table.base,
+                         .flat = flat,
+                         .packs = shuttle.packs,
+                         .rectangle = packer->nest};
+  }
+
 private:
+  bool read() {
+    return readNest() && readBuffer() && !findIn(nest.outermost, [&](const Node *node) {
+             return isStatement(node) && !isPartOfNest(node);
+           });
+  }
+
   bool readNest() {
     std::vector<const Node *> indices;
     for (const Node *subscript : shuttle.place.subscripts)
@@ -164,6 +197,8 @@ private:
     const Node *step = position->parent->is(Operator::PostIncrement) ? position->parent : nullptr;
     for (const Node *use : variable->uses) {
       const Node *user = use->parent;
+      if (use->function != loop->function)
+        return std::nullopt;
       if (context.flow.precedesInTurn(use, loop) || isInHeader(use, nest.loops.front(), true))
         start = user;
       else if (!isWithin(use, loop) || use == position)
@@ -439,6 +474,10 @@ std::vector<Shuttle> shuttlesOf(const Reading &reading) {
                      packs, copy->bytes});
   }
   return found;
+}
+
+std::optional<Concatenation> concatenationOf(const Shuttle &shuttle, const Context &context) {
+  return PackerReader(shuttle, context).inPlace();
 }
 
 std::vector<Packer> packersOf(const Shuttle &shuttle, const Context &context) {

@@ -36,6 +36,8 @@ struct Packer {
   std::vector<const Node *> statements; ///< Those that do nothing else.
 };
 std::vector<Packer> packersOf(const Shuttle &shuttle, const Context &context);
+/// The shuttle's nest as one call that fills or reads the buffer.
+std::optional<Concatenation> concatenationOf(const Shuttle &shuttle, const Context &context);
 
 /// `p + x` and `&p[x]` as p and x.
 std::pair<const Node *, const Node *> splitOffset(const Node *pointer);

@@ -114,11 +114,11 @@ bool isSizeOfAllRows(const Product &bytes, const Node *vector, const Family &fam
   llvm::transform(lengths, lengths.begin(),
                   [&](const Node *factor) { return values.resolved(factor); });
   llvm::erase_if(lengths, [&](const Node *factor) {
-    const Node *measured = vectorMethod(factor) == "size" ? (*factor)[0] : nullptr;
+    const Node *measured = vectorMethod(factor) == "size" ? factor->object() : nullptr;
     const Node *table = measured && !isTable(measured) ? tableOfEntry(measured, values) : measured;
     return !table || keyOf(table) != keyOf(vector);
   });
-  if (lengths.size() == 2 && depthOf((*lengths[0])[0]) != depthOf((*lengths[1])[0]))
+  if (lengths.size() == 2 && depthOf(lengths[0]->object()) != depthOf(lengths[1]->object()))
     return copied.unknowns.size() == 2 && copied.constant == element.constant;
 
   const bool rowsChange = llvm::any_of(family.mentions, [&](const Node *table) {
@@ -131,11 +131,12 @@ bool isSizeOfAllRows(const Product &bytes, const Node *vector, const Family &fam
                              !values.of(variable).isOpaque && values.of(variable).values.size() == 1
                          ? values.of(variable).values.front()
                          : values.resolved(vector);
-  if (!made->is(Kind::Construct) || made->children.size() < 2 || values.exact((*made)[0]) == 1)
+  if (!made->is(Kind::Construct) || made->children.size() < 2 ||
+      values.exact(made->argument(0)) == 1)
     return false;
-  const Node *first = withoutCasts((*made)[1]);
+  const Node *first = withoutCasts(made->argument(1));
   return first->is(Kind::Construct) && !first->children.empty() && isVector(first->type) &&
-         values.size({(*made)[0], (*first)[0]}) * element == copied;
+         values.size({made->argument(0), first->argument(0)}) * element == copied;
 }
 
 /// `if (n == 1)`: the copy may be meant for the case where the first row is all.

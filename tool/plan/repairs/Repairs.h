@@ -29,9 +29,9 @@ void findUndersizedTable(FamilyPlan &family, const Context &context);
 /// Lets host rows of `m * sizeof(T *)` bytes hold m elements, if a device table is to get them all.
 void narrowOversizedRows(FamilyPlan &family, const Families &families, const Context &context);
 
-/// Repairs the host memory that kernels still reach under the plan, or reports it. Gives the
+/// Repairs the memory that is still used on the wrong side under the plan, or reports it. Gives the
 /// families whose own repair is then in vain.
-std::vector<FamilyPlan *> repairHostMemory(Plan &plan, Singles &singles, const Context &context);
+std::vector<FamilyPlan *> repairWrongSide(Plan &plan, Singles &singles, const Context &context);
 void repairFlatCopiesOfPitchedMemory(Singles &singles, const Context &context);
 /// The name of that fault, which the checker finds too.
 constexpr const char *pitchFault = "pitch";

@@ -131,8 +131,8 @@ Size bytesIn(const Block &block, const Values &values) {
 
 const Node *withoutOffset(const Node *node) {
   node = withoutCasts(node);
-  while ((node->is(Operator::Add) || node->is(Operator::Subtract)) && (*node)[1]->constant)
-    node = withoutCasts((*node)[0]);
+  while ((node->is(Operator::Add) || node->is(Operator::Subtract)) && node->rhs()->constant)
+    node = withoutCasts(node->lhs());
   return node;
 }
 
@@ -154,8 +154,9 @@ bool boundsSubscript(const Reading &reading, std::size_t position, const Node *e
     return index && runsOnDevice(access.node->function) &&
            llvm::any_of(index->uses, [&](const Node *use) {
              const Node *test = use->parent;
-             return test->is(Kind::Binary) && (test->op[0] == '<' || test->op[0] == '>') &&
-                    isExtent(withoutOffset((*test)[(*test)[0] == use ? 1 : 0]));
+             return test->isAny(Operator::Less, Operator::LessOrEqual, Operator::Greater,
+                                Operator::GreaterOrEqual) &&
+                    isExtent(withoutOffset(test->lhs() == use ? test->rhs() : test->lhs()));
            });
   });
 }
@@ -166,8 +167,8 @@ std::optional<Shape> shapeOfHostArray(const Node *array, const FamilyPlan *host,
                                       const Context &context) {
   const Values &values = context.values;
   while (array->is(Operator::AddressOf) ||
-         (array->is(Kind::Subscript) && (*array)[1]->constant == 0))
-    array = (*array)[0];
+         (array->is(Kind::Subscript) && array->index()->constant == 0))
+    array = array->is(Kind::Subscript) ? array->base() : array->operand();
   if (!host) {
     array = passedArray(array, values);
     Shape shape;

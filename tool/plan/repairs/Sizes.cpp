@@ -92,7 +92,7 @@ void narrowOversizedRows(FamilyPlan &family, const Families &families, const Con
   };
   const auto copies = llvm::make_filter_range(
       family.reading.operations, [](const Operation &copy) { return copy.is(Op::CopyData); });
-  if (copies.empty() || !llvm::all_of(copies, isForDeviceTable))
+  if (family.space != Space::Host || copies.empty() || !llvm::all_of(copies, isForDeviceTable))
     return;
   for (Block &block : family.blocks) {
     Product &factors = block.width.factors;

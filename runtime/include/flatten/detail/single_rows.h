@@ -65,6 +65,20 @@ template <class Table, class T> std::size_t unpack(Table &table, const T *flat) 
   return count;
 }
 
+/// The same for the first `columns` elements of the first `rows` rows of any table.
+template <class T, class Table, class Rows, class Columns>
+void pack(T *flat, const Table &table, Rows rows, Columns columns) {
+  const std::size_t width = detail::iterations(columns);
+  for (std::size_t row = 0; width != 0 && row < detail::iterations(rows); ++row)
+    __builtin_memcpy(flat + row * width, &table[row][0], width * sizeof(T));
+}
+template <class Table, class T, class Rows, class Columns>
+void unpack(Table &&table, const T *flat, Rows rows, Columns columns) {
+  const std::size_t width = detail::iterations(columns);
+  for (std::size_t row = 0; width != 0 && row < detail::iterations(rows); ++row)
+    __builtin_memcpy(&table[row][0], flat + row * width, width * sizeof(T));
+}
+
 /// Appends the rows to a vector, which grows only once.
 template <class Vector, class Table> void append(Vector &flat, const Table &table) {
   std::size_t count = flat.size();

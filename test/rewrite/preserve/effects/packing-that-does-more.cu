@@ -130,6 +130,33 @@ void buffer_is_a_row() {
   show(2);
 }
 
+template <class T> void converted(const std::vector<std::vector<T>> &rows) {
+  int flat[n * m];
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < m; j++) flat[i * m + j] = rows[i][j];
+  cudaMemcpy(dev, flat, n * m * sizeof(int), cudaMemcpyHostToDevice);
+  show();
+}
+
+void stale_position_and_moved_counter() {
+  Rows a(n, std::vector<int>(m));
+  for (int k = 0; k < n * m; k++) a[k / m][k % m] = k;
+  int first[n * m] = {}, second[2 * n * m] = {}, i = 0, j = 1;
+  const int at = i * m + j;
+  for (i = 0; i < n; i++)
+    for (j = 0; j < m; j++) first[at] = a[i][j];
+  cudaMemcpy(dev, first, n * m * sizeof(int), cudaMemcpyHostToDevice);
+  show();
+  int k;
+  const auto skip = [&] { k += 2; };
+  k = 0;
+  skip();
+  for (i = 0; i < n; i++)
+    for (j = 0; j < m; j++) second[k++] = a[i][j];
+  cudaMemcpy(dev, second, n * m * sizeof(int), cudaMemcpyHostToDevice);
+  show();
+}
+
 int main() {
   cudaMalloc(&dev, 32 * sizeof(int));
   helpers();
@@ -139,4 +166,7 @@ int main() {
   unpacked_into_copies();
   rounded_on_the_way();
   buffer_is_a_row();
+  converted(Rows(n, std::vector<int>(m, 3)));
+  converted(std::vector<std::vector<float>>(n, std::vector<float>(m, 4.5f)));
+  stale_position_and_moved_counter();
 }

@@ -1,9 +1,9 @@
-// Rows and lists in host memory that a kernel reaches, where no view can take their place: in
-// structs, of lengths that only the loop knows, or strings. Each moves to managed memory, and a
-// list that is a variable is uploaded for the launch.
-#include "analysis/HostReads.h"
+// Rows and lists that are used on the wrong side of the link, where no view can take their place:
+// in structs, of lengths that only the loop knows, or strings. Each moves to managed memory, and a
+// host list that is a variable is uploaded for the launch.
 #include "analysis/Levels.h"
 #include "analysis/Order.h"
+#include "analysis/Trespasses.h"
 #include "plan/copies/SingleRows.h"
 #include "plan/repairs/Repairs.h"
 
@@ -37,6 +37,7 @@ bool isOnlyMisplaced(const FamilyPlan &family, const Values &values) {
   };
   const auto isMisplaced = [&](const Fault &fault) {
     return llvm::StringRef(fault.name).ends_with("-in-kernel") ||
+           fault.name == "device-table-on-host" || fault.name == "device-memory-on-host" ||
            (family.reading.has(Op::CopyData) &&
             (fault.name == "table-without-rows" || fault.name == "table-copied-as-data"));
   };
@@ -47,6 +48,8 @@ bool isOnlyMisplaced(const FamilyPlan &family, const Values &values) {
 }
 
 bool canMoveAlone(const Node *call) {
+  if (calls(call, {"cudaMalloc"}))
+    return call->range && canBeRenamed(call);
   if (!call->is(Kind::New))
     return calls(call, {"malloc", "calloc", "strdup"}) && canBeRenamed(call);
   return call->is(Operator::NewArray) && asAllocation(call)->isPlain && call->range &&
@@ -61,14 +64,19 @@ bool isHostString(const Node *value) {
 }
 
 Fault faultAt(const Node *access, std::string repair) {
-  return {holdsPointers(access->type) ? "host-table-in-kernel" : "host-rows-in-kernel",
-          access->location,
-          "the kernel uses what " + quoted(access->children.front()) +
+  const bool isList = holdsPointers(access->type);
+  const std::string pointer = quoted(access->children.front());
+  if (!runsOnDevice(access->function))
+    return {isList ? "device-table-on-host" : "device-memory-on-host", access->location,
+            "host code uses what " + pointer + " points to, but that is device memory",
+            std::move(repair), Outcome::Packed};
+  return {isList ? "host-table-in-kernel" : "host-rows-in-kernel", access->location,
+          "the kernel uses what " + pointer +
               " points to, but that is host memory, which the GPU cannot reach",
           std::move(repair), Outcome::Packed};
 }
 
-/// Host memory that kernels use, and what would let them.
+/// Memory that is used on the wrong side, and what would allow that.
 struct Case {
   Fault fault;
   const Decl *slot = nullptr;
@@ -80,9 +88,9 @@ struct Case {
   std::vector<ElementAccess> stringReads;
 };
 
-class HostMemory {
+class WrongSide {
 public:
-  HostMemory(Plan &plan, const Context &context) : context(context), pointsTo(context.pointsTo) {
+  WrongSide(Plan &plan, const Context &context) : context(context), pointsTo(context.pointsTo) {
     for (FamilyPlan &family : plan.families)
       tables.emplace_back(&family, memoryOf(family, pointsTo));
   }
@@ -95,7 +103,7 @@ public:
         cases.push_back(std::move(*strings));
         known |= wholeObjectsOf(family->usage().rows);
       }
-    for (const HostRead &read : findHostReads(context)) {
+    for (const Trespass &read : findTrespasses(context)) {
       // `team[r].count` and `team[r].lap` are one array.
       const Cells whole = wholeObjectsOf(read.cells);
       if (!known.contains(whole) && !isMended(read.access, whole) && isListOrRow(read)) {
@@ -130,7 +138,7 @@ private:
   }
 
   /// A plain buffer that is passed by mistake may have a twin on the device that was meant.
-  bool isListOrRow(const HostRead &read) const {
+  bool isListOrRow(const Trespass &read) const {
     const auto isLoaded = [&](const Node *pointer) {
       pointer = context.values.resolved(pointer);
       return findIn(pointer, [](const Node *part) {
@@ -140,6 +148,12 @@ private:
     };
     const Node *pointer = read.access->children.front();
     const Decl *variable = namedBy(pointer);
+    // `list[i].row[k]`, and not `buffers.onDevice[k]`
+    if (!read.isByKernel())
+      return holdsPointers(read.access->type) ||
+             findIn(context.values.resolved(pointer), [](const Node *part) {
+               return part->is(Kind::Subscript) && holdsPointers(part->type);
+             });
     return holdsPointers(read.access->type) || isLoaded(pointer) ||
            (variable && llvm::any_of(context.values.of(variable).values, [&](const Node *value) {
               return runsOnDevice(value->function) && isLoaded(value);
@@ -153,6 +167,11 @@ private:
                .slot = name ? namedBy(name) : access->function,
                .cells = cells,
                .kernel = access->function};
+    if (!runsOnDevice(access->function)) {
+      if (findDeviceAllocations(found))
+        found.fault.repair = nowManaged;
+      return found;
+    }
     if (!hasOneMeaning(cells, isList))
       return found;
     if (findAllocations(found))
@@ -206,6 +225,25 @@ private:
     };
     if (!memory.contains(found.cells) || !llvm::all_of(allocations, canMoveAlone) || !frees ||
         !llvm::all_of(*frees, canBeRenamed) || llvm::any_of(familiesAt(memory), isReplanned))
+      return false;
+    found.allocations = {allocations.begin(), allocations.end()};
+    found.frees = *frees;
+    return true;
+  }
+
+  bool findDeviceAllocations(Case &found) const {
+    llvm::SetVector<const Node *> allocations;
+    for (const Node *call : pointsTo.callsThatMake(found.cells))
+      allocations.insert_range(twinsOf(call, context.program));
+    Cells memory;
+    for (const Node *call : allocations)
+      memory |= pointsTo.cellsMadeBy(call);
+    const std::optional<std::vector<const Node *>> frees = cudaFreesOf(memory, context);
+    const auto isReplanned = [](const FamilyPlan *family) {
+      return family->isView() || !family->blocks.empty();
+    };
+    if (!llvm::all_of(allocations, canMoveAlone) || !frees || !llvm::all_of(*frees, canBeRenamed) ||
+        llvm::any_of(familiesAt(memory), isReplanned))
       return false;
     found.allocations = {allocations.begin(), allocations.end()};
     found.frees = *frees;
@@ -325,8 +363,8 @@ std::vector<Range> usesOfMemory(const FamilyPlan &family) {
   return uses;
 }
 
-std::vector<FamilyPlan *> repairHostMemory(Plan &plan, Singles &singles, const Context &context) {
-  const HostMemory memory(plan, context);
+std::vector<FamilyPlan *> repairWrongSide(Plan &plan, Singles &singles, const Context &context) {
+  const WrongSide memory(plan, context);
   std::vector<Case> cases = memory.findCases();
   if (cases.empty())
     return {};
@@ -349,9 +387,16 @@ std::vector<FamilyPlan *> repairHostMemory(Plan &plan, Singles &singles, const C
         family->faults.clear();
       owner.faults.push_back(std::move(each.fault));
       llvm::append_range(owner.madeManaged, each.allocations);
-      llvm::append_range(owner.rowReleases, each.frees);
+      llvm::copy_if(each.allocations, std::back_inserter(owner.pooled), isCudaCall);
+      for (const Node *release : each.frees)
+        (isCudaCall(release) ? owner.pooledFrees : owner.rowReleases).push_back(release);
       llvm::append_range(owner.uploadedTables, each.launchArguments);
     }
+    // They were proven for memory that one side could not see.
+    llvm::erase_if(plan.batches, [&](const Batch &batch) {
+      const Effects::Summary &loop = context.effects.of(batch.loop);
+      return (loop.reads | loop.writes).intersects(owner.usage().rows);
+    });
     return {};
   }
   owner.outcome = Outcome::Unchanged;

@@ -1,4 +1,4 @@
-#include "analysis/HostReads.h"
+#include "analysis/Trespasses.h"
 
 #include "analysis/Levels.h"
 #include "analysis/Order.h"
@@ -9,9 +9,9 @@ namespace flatten::analysis {
 namespace {
 
 /// With the buffers of vectors, and without what a lambda may have copied to the device.
-Cells hostMemory(const Context &context) {
+Cells hostMemory(const Residence &residence, const Context &context) {
   const PointsTo &pointsTo = context.pointsTo;
-  Cells cells = Residence(context).hostOnly;
+  Cells cells = residence.hostOnly;
   for (const Decl *variable : context.program.variables) {
     const Cells own = pointsTo.cellsOf(variable);
     if (variable->type->kind == Type::Kind::Vector && cells.contains(own))
@@ -44,29 +44,56 @@ bool isInEmptyLoop(const Node *access, const Values &values) {
   return false;
 }
 
+/// `s.row += devicePool - hostPool` leaves a pointer that only seems to be the host's.
+bool mayBeRelocated(const Node *pointer, const Values &values) {
+  const Decl *member = namedBy(values.resolved(pointer));
+  return member && member->kind == Decl::Kind::Field &&
+         llvm::any_of(member->uses, [](const Node *use) {
+           return use->parent->isAny(Operator::AddAssign, Operator::SubtractAssign) &&
+                  use->parent->lhs() == use;
+         });
+}
+
+/// The `p[i]` or `*p` by which the code itself touches the memory; else null.
+const Node *accessBehind(const Touch &touch) {
+  const Node *access = touch.through;
+  // `cudaMalloc(&list[i].row, ...)` stores there from the host.
+  if (touch.isIndirect && asAllocation(touch.at) && withoutCasts(access)->is(Operator::AddressOf))
+    access = withoutCasts(access)->operand();
+  else if (touch.isIndirect)
+    return nullptr;
+  while (access->is(Kind::Member) || (access->is(Kind::Subscript) && isArray(access->base()->type)))
+    access = access->children.front();
+  return access->isAny(Kind::Subscript, Operator::Dereference) ? access : nullptr;
+}
+
+bool isSureToFollow(const Node *access, const Context &context) {
+  const Node *pointer = access->children.front();
+  return !isUnevaluated(access) && !mayBeNull(pointer, context.values) &&
+         !mayBeRelocated(pointer, context.values) && !isInEmptyLoop(access, context.values) &&
+         isSureToRun(access, context);
+}
+
 } // namespace
 
-std::vector<HostRead> findHostReads(const Context &context) {
+std::vector<Trespass> findTrespasses(const Context &context) {
   const PointsTo &pointsTo = context.pointsTo;
-  const Cells onHost = hostMemory(context);
-  std::vector<HostRead> reads;
-  for (const Touch *touch : pointsTo.touchesOf(onHost)) {
-    if (!isDeviceOnly(touch->at->function) || touch->isIndirect)
-      continue;
-    const Node *access = touch->through;
-    while (access->is(Kind::Member) ||
-           (access->is(Kind::Subscript) && isArray(access->base()->type)))
-      access = access->children.front();
-    if (!access->isAny(Kind::Subscript, Operator::Dereference))
-      continue;
+  const Residence residence(context);
+  const Cells onHost = hostMemory(residence, context);
+  std::vector<Trespass> reads;
+  for (const Touch *touch : pointsTo.touchesOf(onHost | residence.deviceOnly)) {
+    const Decl *function = touch->at->function;
     const Cells &cells = pointsTo.cellsOf(*touch);
-    // Unknown code may have registered it.
-    if (onHost.contains(cells) && !pointsTo.hasEscaped(cells) && !isUnevaluated(access) &&
-        !mayBeNull(access->children.front(), context.values) &&
-        !isInEmptyLoop(access, context.values) && isSureToRun(access, context))
+    // Unknown code may have registered host memory.
+    const bool isOutOfReach =
+        runsOnDevice(function)
+            ? isDeviceOnly(function) && onHost.contains(cells) && !pointsTo.hasEscaped(cells)
+            : residence.deviceOnly.contains(cells);
+    if (const Node *access = isOutOfReach ? accessBehind(*touch) : nullptr;
+        access && isSureToFollow(access, context))
       reads.push_back({access, cells});
   }
-  llvm::sort(reads, [](const HostRead &first, const HostRead &second) {
+  llvm::sort(reads, [](const Trespass &first, const Trespass &second) {
     const auto position = [](const Range &where) {
       return std::tie(where.file->path, where.begin);
     };

@@ -1,15 +1,17 @@
-// Where kernels are sure to use memory that only the host can reach.
+// Where the host or a kernel is sure to use memory that only the other side can reach.
 #pragma once
 
 #include "analysis/Residence.h"
 
 namespace flatten::analysis {
 
-struct HostRead {
+struct Trespass {
   const Node *access = nullptr; ///< `p[i]` or `*p`
   Cells cells;
+
+  bool isByKernel() const { return runsOnDevice(access->function); }
 };
-std::vector<HostRead> findHostReads(const Context &context);
+std::vector<Trespass> findTrespasses(const Context &context);
 
 /// Whether device code can store to the cells.
 bool isWrittenByKernel(const Cells &cells, const Context &context);
