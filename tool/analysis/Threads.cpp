@@ -207,7 +207,17 @@ bool roundsAlike(const Decl *kernel, char axis, const Context &context) {
            (isFloating(node->converted) ||
             (node->parent && node->parent->is(Kind::Cast) && isFloating(node->parent->type)));
   };
-  return !unsteady && !(hasFusibleProduct && findInReach(kernel, context, makesFloating));
+  // In `(damped ? k * a[i][j] : 0) + b[i][j]` a known flag brings the product next to the sum.
+  const auto choosesFloating = [&](const Node *node) {
+    if (node->is(Kind::Conditional))
+      return isFloating(node->type);
+    if (node->is(Kind::Assign))
+      return isFloating(node->type) && !node->lhs()->is(Kind::Subscript);
+    return node->is(Kind::Return) && node->value() && isFloating(node->value()->type);
+  };
+  return !unsteady && !(hasFusibleProduct && findInReach(kernel, context, [&](const Node *node) {
+                          return makesFloating(node) || choosesFloating(node);
+                        }));
 }
 
 } // namespace flatten::analysis

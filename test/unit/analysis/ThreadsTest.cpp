@@ -55,10 +55,12 @@ TEST(Threads, BodyWithStateOrANameIsNotCopied) {
 
 TEST(Threads, RoundAlikeOnlyIfNoFusedProductCanBeShared) {
   EXPECT_TRUE(Kernel("a[i * n + j] += dt * (b[i * n + j] + b[(i + 1) * n + j]);").roundsAlike());
-  for (const char *body : {"a[i * n + j] += dt * dt;", "a[i * n + j] += dt * b[j];",
-                           "a[i * n + j] = dt * b[i * n + j] + dt * b[(i + 1) * n + j];",
-                           "for (int k = 0; k < 3; k++) a[i * n + j] += dt * b[(i + k) * n + j];",
-                           "a[i * n + j] += b[i * n + j] * n;", "a[i * n + j] += dt * b[i / 2];"})
+  for (const char *body :
+       {"a[i * n + j] += dt * dt;", "a[i * n + j] += n ? dt * b[i * n + j] : 0.0f;",
+        "float s = 0; if (n) s = dt * b[i * n + j]; a[i * n + j] += s;",
+        "a[i * n + j] += dt * b[j];", "a[i * n + j] = dt * b[i * n + j] + dt * b[(i + 1) * n + j];",
+        "for (int k = 0; k < 3; k++) a[i * n + j] += dt * b[(i + k) * n + j];",
+        "a[i * n + j] += b[i * n + j] * n;", "a[i * n + j] += dt * b[i / 2];"})
     EXPECT_FALSE(Kernel(body).roundsAlike()) << body;
 }
 
