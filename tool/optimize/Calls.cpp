@@ -14,9 +14,11 @@ using namespace analysis;
 /// The run of tokens from `first` on that spells `<<<` or `>>>`, however it is spaced.
 Range chevronsAt(llvm::ArrayRef<Range> tokens, std::size_t first, llvm::StringRef chevrons) {
   std::string text;
-  for (std::size_t last = first; last < tokens.size() && text.size() < chevrons.size(); ++last)
-    if ((text += tokens[last].text()) == chevrons)
+  for (std::size_t last = first; last < tokens.size() && text.size() < chevrons.size(); ++last) {
+    text += tokens[last].text();
+    if (text == chevrons)
       return {tokens[first].file, tokens[first].begin, tokens[last].end};
+  }
   return {};
 }
 

@@ -32,6 +32,8 @@ std::vector<void *> Launch::addresses() const {
 std::vector<const void *> Launch::possible_pointers() const {
   std::vector<const void *> words(bytes.size() / sizeof(void *));
   std::memcpy(static_cast<void *>(words.data()), bytes.data(), words.size() * sizeof(void *));
+  // Sizes and strides.
+  std::erase_if(words, [](const void *word) { return number(word) <= UINT_MAX; });
   return words;
 }
 

@@ -15,7 +15,7 @@ public:
 
   /// The addresses of the arguments, as CUDA takes them.
   std::vector<void *> addresses() const;
-  /// The words of the arguments that are aligned as pointers are.
+  /// The words of the arguments that could be addresses.
   std::vector<const void *> possible_pointers() const;
   cudaError_t run() const;
   bool operator==(const Launch &other) const;

@@ -114,7 +114,7 @@ class Steps:
         }
         grid = ", ".join(counts.get(axis, "1") for axis in "xyz")
         block = ", ".join(str(sides.get(axis, 1)) for axis in "xyz")
-        to, source = choices.pick("arrays", ["ab", "ba", "ca", "bc"])
+        to, source = choices.pick("arrays", [("a", "b"), ("b", "a"), ("c", "a"), ("b", "c")])
         step = choices.pick("argument", ["step", "3", "step / 20"])
         self.is_busy = True
         launch = (
@@ -183,7 +183,9 @@ class Steps:
         return ["std::swap(a, b);"]
 
     def action(self, choices: Choices) -> Lines:
-        kinds: list[Callable[[Choices], Lines]] = [self.launch] * 6 + [self.host_loop] * 5
+        kinds: list[Callable[[Choices], Lines]] = []
+        kinds += [self.launch] * 6
+        kinds += [self.host_loop] * 5
         kinds += [self.observer, self.hidden_observer] * 3
         kinds += [self.scratch, self.scratch, self.swap, self.other_stream]
         was_busy = self.is_busy
