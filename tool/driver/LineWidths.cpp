@@ -150,6 +150,7 @@ std::string formatted(StringRef code, std::size_t columns, std::size_t step) {
   style.IndentWidth = style.TabWidth = step;
   style.ContinuationIndentWidth = step > 2 ? step : 2 * step;
   style.PenaltyReturnTypeOnItsOwnLine = 1000;
+  style.AttributeMacros = {"__launch_bounds__", "__maxnreg__"};
   style.BreakStringLiterals = style.BreakAdjacentStringLiterals = false;
   style.ReflowComments = FormatStyle::RCS_Never;
   style.FixNamespaceComments = false;

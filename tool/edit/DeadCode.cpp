@@ -1,4 +1,5 @@
 // A size, an index, a staging table or a helper whose last user was deleted goes too.
+#include "analysis/Failures.h"
 #include "analysis/Levels.h"
 #include "edit/Draft.h"
 #include "edit/text/Lines.h"
@@ -32,6 +33,33 @@ bool isIdleStore(const Node *use) {
          (analysis::isCudaCall(value) && value->range && use->range && !use->inMacro);
 }
 
+/// Every value that the local gets is fresh host memory.
+bool ownsItsMemory(const Decl *variable, const Node *declaration) {
+  const auto isFresh = [](const Node *value) {
+    const auto allocation = analysis::asAllocation(withoutCasts(value));
+    return allocation && !allocation->destination;
+  };
+  return !variable->isStaticLocal && (!declaration->value() || isFresh(declaration->value())) &&
+         llvm::all_of(variable->uses, [&](const Node *use) {
+           return analysis::accessOf(use) != analysis::Access::Assign ||
+                  isFresh(use->parent->rhs());
+         });
+}
+
+/// `free(p);` or `if (!p) exit(1);`, which go with memory that nothing else uses.
+const Node *upkeepAround(const Node *use) {
+  const Node *statement = analysis::statementOf(use);
+  if (!statement)
+    return nullptr;
+  if (const auto release = analysis::asRelease(statement))
+    return !release->byCuda && withoutCasts(release->pointer) == use ? statement : nullptr;
+  const bool isCheck = statement->is(Kind::If) &&
+                       statement->condition() == analysis::nullTestOf(use) &&
+                       analysis::isFailureBranch(statement->thenBranch()) &&
+                       statement->elseBranch()->is(Kind::Empty);
+  return isCheck && !holdsDirective(statement->location) ? statement : nullptr;
+}
+
 bool removeDeadLocals(Draft &draft, const Rendering &rendering, const analysis::Context &context) {
   llvm::DenseSet<const Decl *> dead;
   std::set<Range, ByPosition> named;
@@ -63,10 +91,13 @@ bool removeDeadLocals(Draft &draft, const Rendering &rendering, const analysis::
     const bool lostReader = llvm::any_of(variable->uses, [&](const Node *use) {
       return analysis::accessOf(use) != analysis::Access::Assign && isGone(use);
     });
+    const bool isOwner = lostReader && ownsItsMemory(variable, declaration);
+    const auto isUpkeep = [&](const Node *use) { return isOwner && upkeepAround(use); };
     if (!lostReader || (isEdited && (known->second.isRemoved || !known->second.newName.empty())) ||
         context.directives.mayUse(variable) ||
-        !llvm::all_of(variable->uses,
-                      [&](const Node *use) { return isGone(use) || isIdleStore(use); }) ||
+        !llvm::all_of(
+            variable->uses,
+            [&](const Node *use) { return isGone(use) || isIdleStore(use) || isUpkeep(use); }) ||
         !(declaration->children.empty() || (isEdited && known->second.initializer) ||
           isIdle(declaration->value())))
       continue;
@@ -77,7 +108,10 @@ bool removeDeadLocals(Draft &draft, const Rendering &rendering, const analysis::
       draft.owner = cause->second.owner;
     draft.declaration(variable).isRemoved = true;
     for (const Node *use : variable->uses)
-      if (const Node *store = isGone(use) ? nullptr : use->parent; store && isIdle(store->rhs()))
+      if (!isGone(use) && isUpkeep(use))
+        draft.remove(upkeepAround(use));
+      else if (const Node *store = isGone(use) ? nullptr : use->parent;
+               store && isIdle(store->rhs()))
         draft.remove(store);
       else if (store)
         draft.patch.replace(

@@ -161,7 +161,9 @@ Code spell(const Product &factors) {
     return factors.front();
   std::vector<Code> parts;
   for (const Node *factor : factors)
-    parts.push_back(operand(factor, Beside::Product));
+    parts.push_back(parts.empty() && factor->is(Operator::Multiply)
+                        ? Code(factor)
+                        : operand(factor, Beside::Product));
   return times(parts);
 }
 

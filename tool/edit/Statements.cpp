@@ -17,11 +17,15 @@ public:
          std::vector(llvm::make_second_range(edits).begin(), llvm::make_second_range(edits).end()))
       if (edit.isRemoved)
         removeEmptied(edit.statement, edit.owner);
+    std::set<Range, ByPosition> replacedByNext;
+    for (const StatementEdit &edit : llvm::make_second_range(edits))
+      for (const Node *statement : paragraphEndedBy(edit))
+        replacedByNext.insert(statement->location);
     std::vector<Range> erased;
     std::map<Range, Owner, ByPosition> owners;
     for (const auto &[where, edit] : edits) {
       const bool isAlone = !edit.statement->parent->is(Kind::Block);
-      if (edit.isRemoved && isRemoved(edit.statement->parent))
+      if ((edit.isRemoved && isRemoved(edit.statement->parent)) || replacedByNext.contains(where))
         continue;
       if (!edit.before.empty() || !edit.after.empty()) {
         layOut(edit);
@@ -58,6 +62,33 @@ private:
            (body->is(Kind::Block) && llvm::all_of(body->children, [&](const Node *child) {
               return child == ignored || leavesNothing(child);
             }));
+  }
+
+  /// The statements that vanish between a comment and new code, which that comment now speaks of:
+  /// `// Allocate.` `cudaMalloc(&d, ...);` `for (...) cudaMalloc(&t[i], ...);`
+  llvm::ArrayRef<const Node *> paragraphEndedBy(const StatementEdit &edit) const {
+    const Node *last = edit.statement;
+    if (!edit.isRemoved || leavesNothing(last) || !last->parent->is(Kind::Block) ||
+        isRemoved(last->parent) || last->inMacro || needsOwnScope(edit))
+      return {};
+    const auto before = llvm::ArrayRef(last->parent->children).take_front(indexInParent(last));
+    for (std::size_t count = 1; count <= before.size(); ++count) {
+      const Node *first = before[before.size() - count];
+      // `CHECK(call);` may expand to a statement and an empty one.
+      if (first->is(Kind::Empty))
+        continue;
+      if (first->is(Kind::Group) || !leavesNothing(first) || editOf(first)->isMoved)
+        return {};
+      const Range span = spanOf(first);
+      const Range between{span.file, span.begin, last->location.begin};
+      if (span.begin != first->location.begin || span.file != last->location.file ||
+          span.end > last->location.begin || !commentsIn(between).empty() ||
+          holdsDirective(between))
+        return {};
+      if (withLeadingComments(span) != span)
+        return before.take_back(count);
+    }
+    return {};
   }
 
   /// `if (failed) break;`, which does nothing in a loop that does nothing else.
@@ -196,6 +227,8 @@ private:
     } else if (!endsLine(span) && last.moved && !commentsIn(last.moved).empty()) {
       text += newline + indent;
     }
+    if (const auto paragraph = paragraphEndedBy(edit); !paragraph.empty())
+      span.begin = paragraph.front()->location.begin;
     // A loop's pragma, where the span starts, may stand further left than the loop.
     patch.place(
         span, oldIndent.substr(std::min(oldIndent.size(), indentOf(fullSpan(edit)).size())) + text,

@@ -36,6 +36,12 @@ TEST(LineWidths, LeavesTheNeighbours) {
             "  } else if (" + first + " &&\n             " + second + ") {\n");
 }
 
+TEST(LineWidths, TakesNoBoundForAKernelsName) {
+  const std::string head = "__global__ void __launch_bounds__(TILE * TILE)";
+  EXPECT_EQ(fit(head + " kernel(int " + second + ")\n"),
+            head + " kernel(\n    int " + second + ")\n");
+}
+
 TEST(LineWidths, TakesAWideFilesOwnLimit) {
   const std::string line = first + " = " + second + ";\n";
   EXPECT_EQ(fit(line, "int " + first + second + second + ";\n"), line);

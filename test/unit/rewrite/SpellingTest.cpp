@@ -78,6 +78,43 @@ TEST(Views, AreDeclaredWithTheirValue) {
               HasSubstr("flatten_rt::Pitched<float, 2> near = flatten_rt::view(block, m);"));
 }
 
+TEST(Views, AreOneVariableDespiteANulledTable) {
+  EXPECT_THAT(rewriteMain(R"(
+    float **t = new float *[n], **d;
+    cudaMalloc(&d, n * sizeof(float *));
+    cudaMemset(d, 0, n * sizeof(float *));
+    for (int i = 0; i < n; i++) cudaMalloc(&t[i], m * sizeof(float));
+    cudaMemcpy(d, t, n * sizeof(float *), cudaMemcpyHostToDevice);
+    touch<<<n, m>>>(d);)")
+                  .text,
+              AllOf(HasSubstr("(&d, n, m)"), Not(HasSubstr(" d = "))));
+}
+
+TEST(Comments, StayWithTheCodeThatReplacesTheirParagraph) {
+  EXPECT_THAT(rewriteMain(R"(
+    float **a;
+    // Allocate.
+    cudaMallocManaged(&a, n * sizeof(float *));
+
+    for (int i = 0; i < n; i++) cudaMallocManaged(&a[i], m * sizeof(float));
+    touch<<<n, m>>>(a);)")
+                  .text,
+              HasSubstr("    // Allocate.\n    flatten_rt::managed_alloc"));
+}
+
+TEST(DeadCode, TakesABuffersCheckAndRelease) {
+  EXPECT_THAT(rewriteMain(hostRows + R"(
+    float *flat = (float *)malloc(n * m * sizeof(float)), *d;
+    if (!flat) exit(1);
+    for (int i = 0; i < n; i++)
+      for (int j = 0; j < m; j++) flat[i * m + j] = h[i][j];
+    cudaMalloc(&d, n * m * sizeof(float));
+    cudaMemcpy(d, flat, n * m * sizeof(float), cudaMemcpyHostToDevice);
+    free(flat);)")
+                  .text,
+              AllOf(HasSubstr("flatten_rt::"), Not(HasSubstr("flat)")), Not(HasSubstr("*flat"))));
+}
+
 TEST(Views, SayOnceThatTheyAreTransposed) {
   const std::string text =
       rewriteMain(deepCopy + "float **same = d;\nfor (;;) across<<<m, n>>>(same);",

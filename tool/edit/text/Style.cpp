@@ -117,6 +117,9 @@ std::string withInclude(const SourceFile &file, std::string text) {
     const bool stays = std::exchange(isGuarded, false) ||
                        (staysFirst(line, rest.split('\n').first) && !line.rtrim().ends_with("\\"));
     isGuarded = stays && line.contains("ifndef");
+    // `#pragma once`, a blank line, and then the includes that this one joins.
+    if (!stays && line.trim().starts_with("#include"))
+      position = at;
     if (!stays && !line.trim().empty())
       break;
     at += line.size() + 1;

@@ -36,6 +36,9 @@ public:
         ++copiesFrom[step.source.variable()];
       if (step.target.subscripts.empty() && step.loop)
         addGone(step.node);
+      // `cudaMemset(d, 0, n * sizeof(float *));` goes if the tables merge.
+      if (!step.source.base && !step.address && !step.followsLoop)
+        walk(step.node, [&](const Node *node) { nulling.insert(node); });
     }
     for (const Operation &operation : plan.reading.operations)
       for (const Node *part : {operation.node, operation.store})
@@ -127,7 +130,8 @@ private:
                              (effects.writes.intersects(variable) && !node->is(Kind::Declare));
       const bool namesIt = node->decl && node->decl == namedBy(target.base) &&
                            !node->is(Kind::Declare) && keyOf(node) == key;
-      return (touchesIt || namesIt) && !isWithin(node, at) && !isGone(node) && !isUnevaluated(node)
+      return (touchesIt || namesIt) && !isWithin(node, at) && !isGone(node) &&
+                     !nulling.contains(node) && !isUnevaluated(node)
                  ? ControlFlow::Verdict::Found
                  : ControlFlow::Verdict::GoOn;
     });
@@ -200,6 +204,7 @@ private:
   const Context &context;
   const Values &values;
   llvm::DenseSet<const Node *> gone;    ///< The nodes of the statements that the plan deletes.
+  llvm::DenseSet<const Node *> nulling; ///< The nodes of the calls that only null a table.
   llvm::DenseSet<const Node *> removed; ///< Its removals themselves.
   llvm::DenseSet<const Node *> planned; ///< The nodes of the family's operations.
   llvm::StringMap<unsigned> settings;   ///< How often each place gets rows.
