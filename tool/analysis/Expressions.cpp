@@ -36,8 +36,9 @@ Access accessThroughAddress(const Node *address) {
 Access accessAsArgument(const Node *lvalue) {
   const Node *call = lvalue->parent;
   if (!call->decl)
-    return call->is(Kind::Launch) || lvalue == (*call)[0] ? Access::Read : Access::Escape;
-  if (call->hasObject && lvalue == (*call)[0])
+    return call->is(Kind::Launch) || lvalue == call->children.front() ? Access::Read
+                                                                      : Access::Escape;
+  if (call->hasObject && lvalue == call->object())
     return call->decl->isConstMethod || isVectorAccessor(call) ? Access::Read : Access::Modify;
   const Decl *parameter = parameterFor(lvalue);
   if (!parameter || !isMutableReference(parameter->type) || vectorMethod(call) == "push_back")
@@ -104,9 +105,9 @@ bool narrows(const Type *from, const Type *to) {
 bool isCondition(const Node *node) {
   const Node *parent = node->parent;
   if (parent->is(Kind::If) || parent->is(Kind::While) || parent->is(Kind::Conditional))
-    return (*parent)[0] == node;
+    return parent->condition() == node;
   if (parent->is(Kind::For) || parent->is(Kind::Do))
-    return (*parent)[1] == node;
+    return parent->condition() == node;
   return parent->is(Operator::And) || parent->is(Operator::Or) ||
          (parent->is(Kind::Cast) && parent->type->kind == Type::Kind::Bool);
 }
@@ -121,10 +122,10 @@ Access accessOf(const Node *lvalue) {
     return Access::Read;
   switch (parent->kind) {
   case Kind::Assign:
-    if ((*parent)[0] == lvalue)
+    if (parent->lhs() == lvalue)
       return parent->op == "=" ? Access::Assign : Access::Modify;
-    return parent->isMemberInitializer && (*parent)[0]->decl &&
-                   isMutableReference((*parent)[0]->decl->type)
+    return parent->isMemberInitializer && parent->lhs()->decl &&
+                   isMutableReference(parent->lhs()->decl->type)
                ? Access::Escape
                : Access::Read;
   case Kind::Unary:
@@ -140,7 +141,7 @@ Access accessOf(const Node *lvalue) {
   case Kind::Construct:
     return accessAsArgument(lvalue);
   case Kind::Conditional:
-    return (*parent)[0] == lvalue ? Access::Read : accessOf(parent);
+    return parent->condition() == lvalue ? Access::Read : accessOf(parent);
   case Kind::Cast:
     return accessOf(parent);
   case Kind::Binary:
@@ -161,7 +162,7 @@ Access accessOf(const Node *lvalue) {
 const Node *selectionOf(const Node *lvalue) {
   while (lvalue->parent->is(Kind::Member) ||
          (lvalue->parent->is(Kind::Subscript) && isArray(lvalue->type) &&
-          (*lvalue->parent)[0] == lvalue))
+          lvalue->parent->base() == lvalue))
     lvalue = lvalue->parent;
   return lvalue;
 }
@@ -198,8 +199,8 @@ bool mayThrow(const Node *node) {
 const Node *returnedExpression(const Decl *function) {
   if (!function || !function->body || function->isVirtual || function->body->children.size() != 1)
     return nullptr;
-  const Node *only = (*function->body)[0];
-  return only->is(Kind::Return) && !only->children.empty() ? (*only)[0] : nullptr;
+  const Node *only = function->body->children.front();
+  return only->is(Kind::Return) && !only->children.empty() ? only->value() : nullptr;
 }
 
 std::optional<std::int64_t> spelledValue(const Node *expression) {
@@ -227,13 +228,13 @@ std::string keyOf(const Node *expression) {
   if (spelledValue(node))
     return std::to_string(*node->constant);
   if (vectorMethod(node) == "data")
-    return keyOf((*node)[0]);
+    return keyOf(node->object());
   if (node->is(Operator::Dereference)) {
-    const Node *pointer = withoutCasts((*node)[0]);
-    return pointer->is(Operator::AddressOf) ? keyOf((*pointer)[0]) : keyOf(pointer) + "*";
+    const Node *pointer = withoutCasts(node->operand());
+    return pointer->is(Operator::AddressOf) ? keyOf(pointer->operand()) : keyOf(pointer) + "*";
   }
   if (node->is(Kind::Member))
-    return llvm::formatv("{0}.{1}", keyOf((*node)[0]), static_cast<const void *>(node->decl));
+    return llvm::formatv("{0}.{1}", keyOf(node->object()), static_cast<const void *>(node->decl));
   std::string key = llvm::formatv("({0}{1}{2}", static_cast<int>(node->kind), node->op,
                                   static_cast<const void *>(node->decl));
   if (node->constant)
@@ -262,7 +263,7 @@ const Decl *rootOf(const Node *expression) {
   while (node->is(Kind::Member) || node->is(Kind::Subscript) || node->is(Kind::Unary) ||
          node->is(Kind::Cast) || node->is(Operator::Add) || node->is(Operator::Subtract) ||
          !vectorMethod(node).empty())
-    node = (*node)[0];
+    node = node->children.front();
   return node->is(Kind::Ref) ? node->decl : nullptr;
 }
 
@@ -273,7 +274,7 @@ const Node *nullTestOf(const Node *pointer) {
   if (parent->is(Operator::Not))
     return parent;
   if (parent->is(Operator::Equal) || parent->is(Operator::NotEqual)) {
-    const Node *other = (*parent)[(*parent)[0] == pointer ? 1 : 0];
+    const Node *other = (*parent)[parent->lhs() == pointer ? 1 : 0];
     return withoutCasts(other)->is(Kind::Null) || other->constant == 0 ? parent : nullptr;
   }
   return isCondition(pointer) ? pointer : nullptr;
@@ -297,7 +298,7 @@ bool isStatement(const Node *node) {
     return true;
   case Kind::If:
   case Kind::Switch:
-    return (*parent)[0] != node;
+    return parent->condition() != node;
   case Kind::For:
   case Kind::While:
   case Kind::Do:
@@ -319,11 +320,11 @@ bool isDeviceVariable(const Decl *decl) {
 
 Product factorsOf(const Node *expression) {
   const bool isSpelledProduct =
-      expression->is(Operator::Multiply) && (*expression)[0]->range && (*expression)[1]->range;
+      expression->is(Operator::Multiply) && expression->lhs()->range && expression->rhs()->range;
   if (!isSpelledProduct)
     return {expression};
-  Product factors = factorsOf((*expression)[0]);
-  llvm::append_range(factors, factorsOf((*expression)[1]));
+  Product factors = factorsOf(expression->lhs());
+  llvm::append_range(factors, factorsOf(expression->rhs()));
   return factors;
 }
 

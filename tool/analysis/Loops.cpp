@@ -16,18 +16,18 @@ bool names(const Node *node, const Decl *variable) {
 
 /// The variable that a statement advances, and by how much.
 std::pair<const Decl *, std::int64_t> stepOf(const Node *step) {
-  if (step->children.empty() || !(*step)[0]->is(Kind::Ref))
+  if (step->children.empty() || !step->children.front()->is(Kind::Ref))
     return {};
-  const Decl *variable = (*step)[0]->decl;
+  const Decl *variable = step->children.front()->decl;
   if (step->is(Kind::Unary) && step->op.size() > 1)
     return {variable, step->op[1] == '+' ? 1 : -1};
   const Node *change = step;
-  if (step->is(Operator::Store) && (*step)[1]->is(Kind::Binary) &&
-      names((*(*step)[1])[0], variable))
-    change = (*step)[1];
+  if (step->is(Operator::Store) && step->rhs()->is(Kind::Binary) &&
+      names(step->rhs()->lhs(), variable))
+    change = step->rhs();
   else if (!step->is(Kind::Assign))
     return {};
-  if (spelledValue((*change)[1]) != 1 || (change->op[0] != '+' && change->op[0] != '-'))
+  if (spelledValue(change->rhs()) != 1 || (change->op[0] != '+' && change->op[0] != '-'))
     return {};
   return {variable, change->op[0] == '+' ? 1 : -1};
 }
@@ -38,8 +38,8 @@ std::vector<const Node *> partsOf(const Node *statement) {
     return statement->children;
   if (!statement->is(Operator::Comma))
     return {statement};
-  std::vector<const Node *> parts = partsOf((*statement)[0]);
-  parts.push_back((*statement)[1]);
+  std::vector<const Node *> parts = partsOf(statement->lhs());
+  parts.push_back(statement->rhs());
   return parts;
 }
 
@@ -49,7 +49,7 @@ const Node *startOf(const Node *statement, const Decl *variable) {
   for (const Node *part : parts)
     if (!part->children.empty() &&
         (part->is(Kind::Declare) ? part->decl == variable
-                                 : part->is(Operator::Store) && names((*part)[0], variable)))
+                                 : part->is(Operator::Store) && names(part->lhs(), variable)))
       return parts.size() == 1 || part->children.back()->constant ? part->children.back() : nullptr;
   return nullptr;
 }
@@ -68,35 +68,36 @@ const Node *startOfWhile(const Node *loop, const Decl *index, const Context &con
                                                   use->function != loop->function;
                                          }) &&
                            !index->isStaticLocal && context.flow.runsOnceAfter(declaration, loop);
-  return isUntouched && !declaration->children.empty() && (*declaration)[0]->constant
+  return isUntouched && !declaration->children.empty() && declaration->value()->constant
              ? declaration->parent
              : previous;
 }
 
 /// `i--`, `i-- > 0` and `--i >= 0` as the condition of a loop without a step.
 const Node *countdownIn(const Node *condition) {
-  if (condition->is(Operator::GreaterOrEqual) && spelledValue((*condition)[1]) == 0 &&
-      (*condition)[0]->is(Operator::PreDecrement) && (*condition)[0]->converted->isSigned)
-    return (*condition)[0];
+  if (condition->is(Operator::GreaterOrEqual) && spelledValue(condition->rhs()) == 0 &&
+      condition->lhs()->is(Operator::PreDecrement) && condition->lhs()->converted->isSigned)
+    return condition->lhs();
   if ((condition->is(Operator::Greater) || condition->is(Operator::NotEqual)) &&
-      spelledValue((*condition)[1]) == 0)
-    condition = (*condition)[0];
+      spelledValue(condition->rhs()) == 0)
+    condition = condition->lhs();
   return condition->is(Operator::PostDecrement) ? condition : nullptr;
 }
 
 /// `while (i > 0) { i--; ... }`
 const Node *leadingDecrement(const Node *condition, const Node *body) {
-  const auto [index, direction] = stepOf((*body)[0]);
+  const auto [index, direction] = stepOf(body->children.front());
   const bool testsForZero =
       (condition->is(Operator::Greater) || condition->is(Operator::NotEqual)) &&
-      names((*condition)[0], index) && spelledValue((*condition)[1]) == 0;
-  return direction < 0 && testsForZero && body->children.size() > 1 ? (*body)[0] : nullptr;
+      names(condition->lhs(), index) && spelledValue(condition->rhs()) == 0;
+  return direction < 0 && testsForZero && body->children.size() > 1 ? body->children.front()
+                                                                    : nullptr;
 }
 
 Extent extent(const Node *node, int plus) {
-  if (plus == 1 && node->is(Operator::Subtract) && spelledValue((*node)[1]) == 1 &&
-      (*node)[0]->range)
-    return {(*node)[0]};
+  if (plus == 1 && node->is(Operator::Subtract) && spelledValue(node->rhs()) == 1 &&
+      node->lhs()->range)
+    return {node->lhs()};
   if (node->is(Kind::Literal) && spelledValue(node) == -plus && !node->inMacro)
     return {};
   return {node, plus};
@@ -112,12 +113,12 @@ std::pair<std::string, const Node *> comparison(const Node *condition, const Dec
     left = left->operand();
   if (names(left, index))
     return {condition->op, condition->rhs()};
-  if (!names((*condition)[1], index))
+  if (!names(condition->rhs(), index))
     return {};
   std::string mirrored = condition->op;
   if (mirrored[0] == '<' || mirrored[0] == '>')
     mirrored[0] = mirrored[0] == '<' ? '>' : '<';
-  return {mirrored, (*condition)[0]};
+  return {mirrored, condition->lhs()};
 }
 
 bool setRange(CountedLoop &result, const Node *start, const Node *condition,
@@ -127,6 +128,13 @@ bool setRange(CountedLoop &result, const Node *start, const Node *condition,
       start->type->kind != Type::Kind::Integer ||
       !context.effects.isInvariant(bound, result.loop) ||
       !context.effects.isInvariant(start, result.loop))
+    return false;
+  // `int i = -halo` is negative only once it is converted, and `i < size` would convert it back.
+  const bool mayBeNegative = findIn(start, [](const Node *node) {
+    return node->isAny(Operator::Negate, Operator::Subtract) && !(node->constant >= 0);
+  });
+  if (!result.descends && mayBeNegative && result.index->type->isSigned &&
+      (!start->type->isSigned || (start->is(Operator::Negate) && !bound->converted->isSigned)))
     return false;
   if (!result.descends && (op == "<" || op == "<=" || op == "!=")) {
     result.first = extent(start, 0);
@@ -284,10 +292,10 @@ Size sizeOf(const Extent &extent, const Values &values) {
 std::optional<CountedLoop> asCountedLoop(const Node *loop, const Context &context) {
   CountedLoop result{.loop = loop};
   if (loop->is(Kind::ForEach)) {
-    result.index = (*loop)[0]->decl;
-    result.end = {.node = (*loop)[1], .isSizeOfNode = true};
-    const bool isContainer = isVector((*loop)[1]->type) || isArray((*loop)[1]->type);
-    return isContainer && isPure((*loop)[1]) ? std::optional(result) : std::nullopt;
+    result.index = loop->variable()->decl;
+    result.end = {.node = loop->container(), .isSizeOfNode = true};
+    const bool isContainer = isVector(loop->container()->type) || isArray(loop->container()->type);
+    return isContainer && isPure(loop->container()) ? std::optional(result) : std::nullopt;
   }
   const Node *body = loopBody(loop);
   const bool isFor = loop->is(Kind::For);
@@ -319,10 +327,10 @@ std::optional<CountedLoop> asCountedLoop(const Node *loop, const Context &contex
   result.descends = direction < 0;
   if (!isFor)
     result.start = startOfWhile(loop, index, context);
-  const Node *start = startOf(isFor ? (*loop)[0] : result.start, index);
-  result.headerDoesMore = steps.size() > 1 || (isFor && (*loop)[0]->is(Kind::Binary)) ||
-                          (isFor && (*loop)[0]->is(Kind::Group) &&
-                           llvm::any_of((*loop)[0]->children, [](const Node *declared) {
+  const Node *start = startOf(isFor ? loop->start() : result.start, index);
+  result.headerDoesMore = steps.size() > 1 || (isFor && loop->start()->is(Kind::Binary)) ||
+                          (isFor && loop->start()->is(Kind::Group) &&
+                           llvm::any_of(loop->start()->children, [](const Node *declared) {
                              return !llvm::all_of(declared->children, isPure);
                            }));
   const bool writesIndexAgain = findIn(loop, [&](const Node *node) {
@@ -377,9 +385,9 @@ std::optional<Nest> nestAround(const Node *statement, std::size_t depth, const C
     const Node *parent = node->parent;
     if (parent && parent->is(Kind::Block))
       continue;
-    if (parent && parent->is(Kind::If) && (*parent)[1] == node && (*parent)[2]->is(Kind::Empty) &&
-        !guard) {
-      guard = (*parent)[0];
+    if (parent && parent->is(Kind::If) && parent->thenBranch() == node &&
+        parent->elseBranch()->is(Kind::Empty) && !guard) {
+      guard = parent->condition();
       continue;
     }
     std::optional<CountedLoop> loop;

@@ -26,8 +26,8 @@ Allocation fromNew(const Node *node) {
 Allocation fromCuda(const Node *call, Space space, std::int64_t defaultFlags) {
   return {.call = call,
           .space = space,
-          .destination = (*call)[0],
-          .size = factorsOf((*call)[1]),
+          .destination = call->argument(0),
+          .size = factorsOf(call->argument(1)),
           .isPlain = call->children.size() < 3 || call->argument(2)->constant == defaultFlags};
 }
 
@@ -40,19 +40,20 @@ std::optional<Allocation> asAllocation(const Node *node) {
   if (node->is(Operator::NewArray))
     return fromNew(node);
   if (calls(node, {"malloc"}))
-    return Allocation{.call = node, .size = factorsOf((*node)[0])};
+    return Allocation{.call = node, .size = factorsOf(node->argument(0))};
   if (calls(node, {"calloc"}))
-    return Allocation{.call = node, .size = {(*node)[0], (*node)[1]}, .isZeroed = true};
+    return Allocation{
+        .call = node, .size = {node->argument(0), node->argument(1)}, .isZeroed = true};
   if (calls(node, {"cudaMalloc"}))
     return fromCuda(node, Space::Device, 0);
   if (calls(node, {"cudaMallocAsync"}))
     return Allocation{.call = node,
                       .space = Space::Device,
-                      .destination = (*node)[0],
-                      .size = factorsOf((*node)[1]),
+                      .destination = node->argument(0),
+                      .size = factorsOf(node->argument(1)),
                       .isPlain = false};
   if (calls(node, {"alloca", "__builtin_alloca"}))
-    return Allocation{.call = node, .size = factorsOf((*node)[0]), .isPlain = false};
+    return Allocation{.call = node, .size = factorsOf(node->argument(0)), .isPlain = false};
   if (calls(node, {"cudaMallocManaged"}))
     return fromCuda(node, Space::Managed, attachGlobal);
   if (calls(node, {"cudaMallocHost", "cudaHostAlloc"}))
@@ -60,8 +61,8 @@ std::optional<Allocation> asAllocation(const Node *node) {
   if (calls(node, {"cudaMallocPitch"}))
     return Allocation{.call = node,
                       .space = Space::Device,
-                      .destination = (*node)[0],
-                      .size = {(*node)[2], (*node)[3]},
+                      .destination = node->argument(0),
+                      .size = {node->argument(2), node->argument(3)},
                       .isPitched = true,
                       .isPlain = false};
   return std::nullopt;
@@ -77,7 +78,7 @@ bool usesStandardAllocator(const Allocation &allocation, const Program &program)
 
 std::optional<Release> asRelease(const Node *node) {
   if (node->is(Kind::Delete) || calls(node, {"free"}))
-    return Release{(*node)[0], false};
+    return Release{node->children.front(), false};
   if (calls(node, {"cudaFree", "cudaFreeHost", "cudaFreeAsync"}))
     return Release{node->argument(0), true, calls(node, {"cudaFree"})};
   return std::nullopt;
@@ -93,14 +94,14 @@ std::optional<Transfer> asTransfer(const Node *node) {
   if (!copies && !fills && !((toSymbol || fromSymbol) && spelledValue(node->argument(3)) == 0))
     return std::nullopt;
   Transfer result{.call = node,
-                  .destination = (*node)[0],
-                  .bytes = (*node)[2],
+                  .destination = node->argument(0),
+                  .bytes = node->argument(2),
                   .byCuda = isCudaCall(node),
                   .toSymbol = toSymbol,
                   .fromSymbol = fromSymbol};
-  (fills ? result.value : result.source) = (*node)[1];
+  (fills ? result.value : result.source) = node->argument(1);
   if (copies && result.byCuda)
-    result.kind = (*node)[3];
+    result.kind = node->argument(3);
   if (libraryName(node).ends_with("Async"))
     result.stream = node->children.back();
   return result;

@@ -97,6 +97,29 @@ bool mayRunBetween(const Node *node, const Node *from, const Node *to, const Con
   });
 }
 
+bool mayFaultAt(const Node *expression, const Node *statement, const Context &context) {
+  return findIn(expression, [&](const Node *node) {
+    if (!canFault(node))
+      return false;
+    const std::string key = keyOf(node);
+    return !findIn(statement->function->body, [&](const Node *earlier) {
+      return earlier->kind == node->kind && canFault(earlier) && keyOf(earlier) == key &&
+             context.flow.dominates(earlier, statement) &&
+             llvm::all_of(earlier->children, [&](const Node *operand) {
+               return context.effects.isSteady(operand, earlier, statement);
+             });
+    });
+  });
+}
+
+bool mayJump(const Node *statement, const Context &context) {
+  return jumpsOut(statement) || findIn(statement, [&](const Node *node) {
+           return (node->isAny(Kind::Return, Kind::Goto, Kind::Label, Kind::Case) ||
+                   context.effects.mayLeaveObserved(context.effects.at(node))) &&
+                  !isOnErrorPath(node);
+         });
+}
+
 bool isLiveAfter(const Decl *variable, const Node *node, const Context &context) {
   if (context.values.of(variable).escapes || context.directives.mayUse(variable))
     return true;

@@ -14,6 +14,14 @@ const Node *searchThroughCallers(const Node *from, Direction direction, const Co
 /// Without `from`, since the function of `to` was entered.
 bool mayRunBetween(const Node *node, const Node *from, const Node *to, const Context &context);
 
+/// Whether evaluating the expression ahead of the statement could crash. It cannot where the same
+/// division or load has just been made.
+bool mayFaultAt(const Node *expression, const Node *statement, const Context &context);
+
+/// Whether the statement can be left other than at its end, or entered other than at its start,
+/// though no call failed.
+bool mayJump(const Node *statement, const Context &context);
+
 /// Whether the value that the variable has after the node can be read.
 bool isLiveAfter(const Decl *variable, const Node *node, const Context &context);
 

@@ -22,7 +22,7 @@ std::optional<Path> pathOf(const Node *expression, const std::string &tail) {
   const Node *node = withoutCasts(expression);
   std::string rest = tail;
   if (node->is(Operator::AddressOf) && tail.starts_with("*")) {
-    node = (*node)[0];
+    node = node->operand();
     rest.erase(0, 1);
   }
   const bool isPlain = !findIn(node, [](const Node *part) {
@@ -57,14 +57,14 @@ const Node *swapPartner(const Node *store) {
     const Node *first = (*block)[position - offset + 1];
     const Node *second = (*block)[position - offset + 2];
     if (save->is(Kind::Group) && save->children.size() == 1)
-      save = (*save)[0];
+      save = save->children.front();
     const bool saves =
         (save->is(Kind::Declare) && !save->children.empty()) || save->is(Operator::Store);
     if (saves && first->is(Operator::Store) && second->is(Operator::Store) &&
-        keyOf(save->children.back()) == keyOf((*first)[0]) &&
-        keyOf((*first)[1]) == keyOf((*second)[0]) &&
-        keyOf((*second)[1]) == (save->is(Kind::Declare) ? keyOf(save->decl) : keyOf((*save)[0])))
-      return store == first ? (*second)[0] : (*first)[0];
+        keyOf(save->children.back()) == keyOf(first->lhs()) &&
+        keyOf(first->rhs()) == keyOf(second->lhs()) &&
+        keyOf(second->rhs()) == (save->is(Kind::Declare) ? keyOf(save->decl) : keyOf(save->lhs())))
+      return store == first ? second->lhs() : first->lhs();
   }
   return nullptr;
 }
@@ -211,7 +211,8 @@ private:
     if (user->is(Kind::Member) || isUnevaluated(node) || planned.replaced.contains(node))
       return;
     const Access access = accessOf(node);
-    const Node *partner = hasRole(user, Role::Swaps) ? (*user)[(*user)[0] == node ? 1 : 0]
+    const Node *partner = hasRole(user, Role::Swaps)
+                              ? (*user)[user->children.front() == node ? 1 : 0]
                           : access == Access::Assign ? swapPartner(user)
                                                      : nullptr;
     if (const auto other = partner ? pathOf(partner, tail) : std::nullopt) {
@@ -220,7 +221,7 @@ private:
       return;
     }
     if (access == Access::Assign)
-      return addValue(into, (*user)[1], tail, user, depth);
+      return addValue(into, user->rhs(), tail, user, depth);
     const bool isAddress = user->is(Operator::AddressOf);
     const Decl *parameter = parameterFor(isAddress ? user : node);
     const bool isShared = access != Access::Read ||
@@ -308,7 +309,7 @@ private:
     if (root->kind == Decl::Kind::Parameter && withIncoming)
       result.parameters.push_back(path);
     if (declaration && !declaration->children.empty() && !isArray(root->type))
-      addValue(result, (*declaration)[0], path.tail(), declaration, depth);
+      addValue(result, declaration->value(), path.tail(), declaration, depth);
     for (const NewStores::Store &store : planned.stores.lookup(path.key))
       if (store.isFresh)
         result.allocations.push_back({store.at});

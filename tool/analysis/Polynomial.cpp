@@ -41,20 +41,20 @@ Polynomial expand(const Node *node, const Values &values, unsigned depth) {
   };
   if (!isExact(node) || depth > deepestExpansion)
     return Polynomial::unknown(node, values);
-  if (node->is(Kind::Cast) && isExact((*node)[0]))
+  if (node->is(Kind::Cast) && isExact(node->operand()))
     return operand(0);
-  if (node->is(Operator::AddressOf) && (*node)[0]->is(Kind::Subscript) &&
-      (*(*node)[0])[0]->type->kind == Type::Kind::Pointer)
-    return expand((*(*node)[0])[0], values, depth) +
-           expand((*(*node)[0])[1], values, depth) *
+  if (node->is(Operator::AddressOf) && node->operand()->is(Kind::Subscript) &&
+      node->operand()->base()->type->kind == Type::Kind::Pointer)
+    return expand(node->operand()->base(), values, depth) +
+           expand(node->operand()->index(), values, depth) *
                Polynomial(static_cast<std::int64_t>(node->type->element->size));
-  if (node->is(Kind::Binary) && !(*node)[1]->type->element) {
+  if (node->is(Kind::Binary) && !node->rhs()->type->element) {
     const Polynomial unit(node->type->element ? static_cast<std::int64_t>(node->type->element->size)
                                               : 1);
     if (node->op == "+" || node->op == "-")
       return node->op == "+" ? operand(0) + operand(1) * unit : operand(0) - operand(1) * unit;
-    if (node->op == "/" && (*node)[1]->constant > 0)
-      return operand(0) / *(*node)[1]->constant;
+    if (node->op == "/" && node->rhs()->constant > 0)
+      return operand(0) / *node->rhs()->constant;
     if (node->op == "*") {
       const Polynomial product = operand(0) * operand(1);
       return product.unknowns().size() > mostTerms ? Polynomial::unknown(node, values) : product;

@@ -13,7 +13,7 @@ namespace {
 bool isOnlyTested(const Decl *count) {
   return llvm::all_of(count->uses, [](const Node *use) {
     return accessOf(use) != Access::Read || nullTestOf(use) ||
-           (use->parent->is(Operator::Greater) && (*use->parent)[1]->constant == 0);
+           (use->parent->is(Operator::Greater) && use->parent->rhs()->constant == 0);
   });
 }
 
@@ -41,7 +41,7 @@ public:
                    (node->decl->type->kind == Type::Kind::Record && !node->decl->type->isLibrary &&
                     !node->decl->type->isTrivial);
       declared.insert(node->decl);
-      known[node->decl] = node->children.empty() ? Value() : evaluate((*node)[0]);
+      known[node->decl] = node->children.empty() ? Value() : evaluate(node->value());
       break;
     case Kind::If:
       // `if (VERBOSE) puts(...)` may print in the next build.
@@ -57,11 +57,11 @@ public:
       break;
     case Kind::Do:
       hasEffect |= isLoop(node);
-      run((*node)[0]);
+      run(node->children.front());
       break;
     case Kind::Return:
       hasEffect |= depth == 0;
-      returnValue = node->children.empty() ? Value() : evaluate((*node)[0]);
+      returnValue = node->children.empty() ? Value() : evaluate(node->value());
       returned = true;
       break;
     default:
@@ -96,7 +96,7 @@ private:
       readsOutcome |= node->decl == status;
       return known.lookup(node->decl);
     case Kind::Cast:
-      return evaluate((*node)[0]);
+      return evaluate(node->operand());
     case Kind::Conditional:
       if (const Value condition =
               isSwitchOfBuild(node->condition()) ? std::nullopt : evaluate(node->condition()))
@@ -105,7 +105,7 @@ private:
     case Kind::Unary:
       if (node->op != "!")
         break;
-      if (const Value operand = evaluate((*node)[0]))
+      if (const Value operand = evaluate(node->operand()))
         return *operand == 0;
       return std::nullopt;
     case Kind::Binary:
@@ -138,7 +138,7 @@ private:
       left = evaluate(node->lhs());
     if (left && node->op == (*left ? "||" : "&&"))
       return *left != 0;
-    const Value right = evaluate((*node)[1]);
+    const Value right = evaluate(node->rhs());
     if (node->op == ",")
       return right;
     if (!left || !right)
@@ -151,8 +151,8 @@ private:
   }
 
   Value evaluateAssignment(const Node *node) {
-    const Value value = evaluate((*node)[1]);
-    const Decl *variable = (*node)[0]->is(Kind::Ref) ? (*node)[0]->decl : nullptr;
+    const Value value = evaluate(node->rhs());
+    const Decl *variable = node->lhs()->is(Kind::Ref) ? node->lhs()->decl : nullptr;
     // `failures += status != cudaSuccess` and `ok &= status == cudaSuccess`
     if (variable &&
         (value == 0 ? (node->op == "+=" && isOnlyTested(variable)) || node->op == "|="
@@ -178,7 +178,7 @@ private:
       return 0;
     }
     if (isBranchHint(node))
-      return evaluate((*node)[0]);
+      return evaluate(node->argument(0));
     constexpr unsigned deepestHelper = 4;
     if (!node->decl || !node->decl->body || node->decl->isVirtual || depth == deepestHelper) {
       hasEffect |= !isPure(node);
@@ -282,9 +282,9 @@ std::optional<Site> siteOf(const Node *call, const std::string &result) {
   if (run.hasEffect || run.callsMade != 1)
     return std::nullopt;
   if (statement->is(Kind::Group)) {
-    if (statement->children.size() != 1 || run.known.lookup((*statement)[0]->decl) != 0)
+    if (statement->children.size() != 1 || run.known.lookup(statement->children.front()->decl) != 0)
       return std::nullopt;
-    run.status = (*statement)[0]->decl;
+    run.status = statement->children.front()->decl;
   }
   site.status = run.status;
   site.synchronizes = run.synchronizes;

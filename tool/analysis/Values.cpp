@@ -92,9 +92,9 @@ void Values::zero(const Type *type) {
 void Values::define(const Node *node) {
   if (node->is(Kind::Declare)) {
     if (!node->children.empty())
-      initialValues[node->decl].push_back((*node)[0]);
+      initialValues[node->decl].push_back(node->value());
   } else if (node->is(Kind::Return) && !node->children.empty()) {
-    initialValues[node->function].push_back((*node)[0]);
+    initialValues[node->function].push_back(node->value());
   } else if (node->is(Kind::InitList) && node->type && node->type->kind == Type::Kind::Record) {
     for (auto [field, value] : llvm::zip(node->type->fields, node->children))
       if (!value->is(Kind::Empty))
@@ -140,7 +140,7 @@ const Values::Definitions &Values::of(const Decl *decl) const {
   for (const Node *use : decl->uses) {
     const Access access = accessOf(use);
     if (access == Access::Assign)
-      result.values.push_back((*use->parent)[1]);
+      result.values.push_back(use->parent->rhs());
     result.isWritten |= access != Access::Read;
     result.isOpaque |= access == Access::Modify || access == Access::Escape;
     result.escapes |= access == Access::Escape;
@@ -238,9 +238,9 @@ std::optional<Bounds> Values::bounds(const Node *expression) const {
   case Kind::Call:
     return expression->decl ? boundsOfVariable(expression->decl) : std::nullopt;
   case Kind::Cast:
-    return fitted(bounds((*expression)[0]), expression->type);
+    return fitted(bounds(expression->operand()), expression->type);
   case Kind::Binary:
-    return fitted(combine(expression->op, bounds((*expression)[0]), bounds((*expression)[1])),
+    return fitted(combine(expression->op, bounds(expression->lhs()), bounds(expression->rhs())),
                   expression->type);
   default:
     return std::nullopt;
@@ -269,7 +269,7 @@ Product Values::expanded(const Product &factors) const {
     if (const Node *length = step < longestChain * longestChain ? lengthOf(value, *this) : nullptr)
       pending.push_back(length);
     else if (value->is(Operator::Multiply) && step < longestChain * longestChain && isPure(value))
-      pending.insert(pending.end(), {(*value)[1], (*value)[0]});
+      pending.insert(pending.end(), {value->rhs(), value->lhs()});
     else
       result.push_back(value->is(Kind::SizeOf) ? value : withoutHarmlessCasts(factor));
   }

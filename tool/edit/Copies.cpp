@@ -69,6 +69,10 @@ private:
     const bool isSigned =
         llvm::all_of(std::array{loop.first.node, loop.end.node},
                      [](const Node *node) { return !node || node->type->isSigned; });
+    // `for (long i = -1; i < n; i++)`, with an unsigned n.
+    if (!isSigned && loop.first.node && loop.first.node->type->isSigned &&
+        !(loop.first.node->constant >= 0) && !loop.end.atMost && !loop.end.isSizeOfNode)
+      return "long(" + end + ") - " + first;
     return isSigned ? end + " - " + first
                     : end + " > " + first + " ? " + end + " - " + first + " : 0";
   }

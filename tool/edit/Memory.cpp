@@ -137,8 +137,9 @@ private:
     if (site.checks.size() != 1 || site.own.front() != site.call || !site.checks[0]->is(Kind::If) ||
         site.checks[0]->inMacro)
       return nullptr;
-    const Node *test = (*site.checks[0])[0];
-    const Node *row = test->children.empty() ? test : (*test)[(*test)[0]->is(Kind::Null) ? 1 : 0];
+    const Node *test = site.checks[0]->condition();
+    const Node *row =
+        test->children.empty() ? test : (*test)[test->children.front()->is(Kind::Null) ? 1 : 0];
     return keyOf(row) == resultKeyOf(block.operation) && nullTestOf(row) == test ? row : nullptr;
   }
 
@@ -250,7 +251,7 @@ private:
     const Node *call = operation.node;
     std::vector<Code> arguments{addressOf(operation.target, &family)};
     if (operation.allocation->isPitched) {
-      arguments.insert(arguments.end(), {(*call)[1], (*call)[2], (*call)[3]});
+      arguments.insert(arguments.end(), {call->argument(1), call->argument(2), call->argument(3)});
       return draft.replace(call, runtime("device_alloc_pitch", arguments));
     }
     for (const Extent &extent : reshaping.shape)
@@ -291,7 +292,7 @@ private:
     }
     // A vector member that no initializer names started empty.
     if (node->isMemberInitializer && node->isImplicit) {
-      draft.declaration((*node)[0]->decl).initializer = " = nullptr";
+      draft.declaration(node->lhs()->decl).initializer = " = nullptr";
       return;
     }
     if (node->isMemberInitializer) {

@@ -30,7 +30,10 @@ Code spell(const Sum &sum) {
       terms.push_back(term);
   std::ranges::stable_partition(terms, [](const Term &term) { return term.times > 0; });
   const bool mayBeNegative =
-      number < 0 || llvm::any_of(terms, [](const Term &term) { return term.times < 0; });
+      number < 0 ||
+      llvm::any_of(
+          terms, [](const Term &term) { return term.times < 0; }) ||
+      !allFactors(terms, [](const Node *factor) { return !factor->type->isSigned; });
   Code text;
   const auto add = [&](bool isNegative, const Code &magnitude) {
     if (text.empty())

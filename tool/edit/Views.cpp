@@ -34,8 +34,8 @@ public:
     for (const Node *cast : family.usage().casts)
       draft.replace(cast, operand(cast->operand(), Beside::Product));
     for (const Node *call : family.usage().vectorCalls)
-      draft.replace(call, vectorMethod(call) == "data" ? Code((*call)[0])
-                                                       : lengthOf((*call)[0], &family));
+      draft.replace(call, vectorMethod(call) == "data" ? Code(call->object())
+                                                       : lengthOf(call->object(), &family));
     for (const Operation &operation : family.reading.operations) {
       if (operation.is(Op::Holder))
         retypeHolder(operation);

@@ -55,7 +55,7 @@ std::size_t indexInParent(const Node *node) {
 
 bool isLoop(const Node *node) {
   return node->is(Kind::For) || node->is(Kind::While) || node->is(Kind::ForEach) ||
-         (node->is(Kind::Do) && (*node)[1]->constant != 0);
+         (node->is(Kind::Do) && node->condition()->constant != 0);
 }
 
 const Node *loopBody(const Node *loop) {
@@ -71,7 +71,7 @@ const Node *enclosingLoop(const Node *node) {
 
 const Node *withoutCasts(const Node *node) {
   while (node->is(Kind::Cast))
-    node = (*node)[0];
+    node = node->operand();
   return node;
 }
 

@@ -11,7 +11,7 @@ Restatement unwrapContainer(const Decl *variable, const analysis::Context &conte
       variable->type->kind != Type::Kind::Record || declaration->parent->children.size() != 1 ||
       !declaration->parent->range || declaration->inMacro)
     return {};
-  const Node *value = declaration->children.empty() ? nullptr : (*declaration)[0];
+  const Node *value = declaration->children.empty() ? nullptr : declaration->value();
   const Node *made = value;
   while (made && made->is(Kind::Construct) && made->children.size() == 1)
     made = made->argument(0);
@@ -29,11 +29,11 @@ Restatement unwrapContainer(const Decl *variable, const analysis::Context &conte
   };
   if (!commentsIn(statement).empty())
     return {};
-  if (made && (*made)[0]->range && !(made->is(Kind::New) && hasEntries((*made)[1])) &&
+  if (made && made->children.front()->range && !(made->is(Kind::New) && hasEntries((*made)[1])) &&
       !llvm::StringRef(variable->type->name).contains(',')) {
     const std::string entry = arguments.split('[').first.trim().str();
     text = entry + "*" + variable->name + " = new " + entry + "[" +
-           std::string((*made)[0]->range.text()) + "]()";
+           std::string(made->children.front()->range.text()) + "]()";
   } else if (llvm::StringRef(variable->type->name).starts_with("std::array<") &&
              !hasEntries(value)) {
     count = arguments.split(',').second.split('>').first.trim();

@@ -70,9 +70,9 @@ public:
     const Node *user = value->parent;
     if (user->is(Kind::Declare) && user->parent->children.size() == 1)
       return asInitializer(value);
-    if (user->is(Operator::Store) && statementOf(user) == user && (*user)[0]->range &&
-        value->range && isFixedPlace((*user)[0]))
-      return replaceStatement(user, statementsFor((*user)[0], value));
+    if (user->is(Operator::Store) && statementOf(user) == user && user->lhs()->range &&
+        value->range && isFixedPlace(user->lhs()))
+      return replaceStatement(user, statementsFor(user->lhs(), value));
     return statementOf(call) == call && helper->type->kind == Type::Kind::Void
                ? replaceStatement(call, statementsFor(nullptr, nullptr))
                : Restatement();
@@ -118,18 +118,18 @@ private:
       if (!argument || !argument->range || argument->isImplicit)
         return false;
       const Node *inner = withoutCasts(argument);
-      const bool isAddress = inner->is(Operator::AddressOf) && (*inner)[0]->range;
+      const bool isAddress = inner->is(Operator::AddressOf) && inner->operand()->range;
       const bool isReference = parameter->type->kind == Type::Kind::Reference;
       if ((!isReference && context.values.of(parameter).isWritten) ||
           !(isAddress || isMutableReference(parameter->type)
-                ? isFixedPlace(isAddress ? (*inner)[0] : argument)
+                ? isFixedPlace(isAddress ? inner->operand() : argument)
                 : context.effects.isInvariant(argument, body)))
         return false;
       words[parameter->name] = operandText(argument, Beside::Postfix);
       return llvm::all_of(parameter->uses, [&](const Node *use) {
         if (isAddress && use->parent->is(Operator::Dereference) && use->parent->range &&
             (inner == argument || accessOf(use->parent) == Access::Read))
-          uses[use->parent->range] = operandText((*inner)[0], Beside::Postfix);
+          uses[use->parent->range] = operandText(inner->operand(), Beside::Postfix);
         else if (use->range)
           uses[use->range] = valueFor(use, argument);
         return static_cast<bool>(use->range);
@@ -164,7 +164,7 @@ private:
   const Decl *resultVariable() const {
     const Node *last = body->children.back();
     const Decl *local =
-        last->is(Kind::Return) && !last->children.empty() ? namedBy((*last)[0]) : nullptr;
+        last->is(Kind::Return) && !last->children.empty() ? namedBy(last->value()) : nullptr;
     const Node *declaration = local ? context.values.declarationOf(local) : nullptr;
     return declaration && local->type->kind == Type::Kind::Pointer &&
                    declaration->parent->children.size() == 1 && declaration->parent->parent == body
@@ -225,12 +225,14 @@ private:
       if (std::exchange(previous, statement->location) == statement->location ||
           statement->is(Kind::Empty) || statement->is(Kind::Return))
         continue;
-      if (!target || !statement->is(Kind::Group) || (*statement)[0]->decl != result) {
+      if (!target || !statement->is(Kind::Group) || statement->children.front()->decl != result) {
         hasLocals |= statement->is(Kind::Group);
         statements.push_back(textOf(withLeadingComments(spanOf(statement))));
         continue;
       }
-      const Node *start = (*statement)[0]->children.empty() ? nullptr : (*(*statement)[0])[0];
+      const Node *start = statement->children.front()->children.empty()
+                              ? nullptr
+                              : statement->children.front()->value();
       if (start && !start->range)
         return {};
       const bool startsNull = start && withoutCasts(start)->is(Kind::Null);

@@ -40,11 +40,11 @@ bool isSteady(const Node *table, const Node *loop, const Context &context) {
 
 /// `for (T *&row : t)`
 Restatement fromRange(const Node *loop, const Context &context) {
-  const Decl *entry = (*loop)[0]->decl;
-  const Node *table = (*loop)[1];
+  const Decl *entry = loop->variable()->decl;
+  const Node *table = loop->container();
   const bool isCopy = entry->type->kind != Type::Kind::Reference;
   const auto isStore = [&](const Node *node) {
-    return node->is(Kind::Subscript) && keyOf((*node)[0]) == keyOf(table) &&
+    return node->is(Kind::Subscript) && keyOf(node->base()) == keyOf(table) &&
            accessOf(node) != Access::Read;
   };
   if (!isSteady(table, loop, context) ||
@@ -69,30 +69,31 @@ Restatement fromRange(const Node *loop, const Context &context) {
 
 /// `for (T **p = t; p != t + n; ++p)`, and the same from `t.begin()` to `t.end()`.
 Restatement fromPointer(const Node *loop, const Context &context) {
-  const Node *declaration = (*(*loop)[0])[0];
-  const Node *condition = (*loop)[1];
-  const Node *step = (*loop)[2];
+  const Node *declaration = loop->start()->children.front();
+  const Node *condition = loop->condition();
+  const Node *step = loop->step();
   const Decl *pointer = declaration->decl;
   const auto applies = [&](const Node *node, std::initializer_list<std::string_view> operators) {
     const llvm::StringRef name = node->is(Kind::Call)
                                      ? llvm::StringRef(libraryName(node)).rsplit("operator").second
                                      : llvm::StringRef(node->op).trim('x');
-    return llvm::is_contained(operators, std::string_view(name)) && namedBy((*node)[0]) == pointer;
+    return llvm::is_contained(operators, std::string_view(name)) &&
+           namedBy(node->children.front()) == pointer;
   };
   if (declaration->children.empty() || !applies(condition, {"!=", "<"}) || !applies(step, {"++"}))
     return {};
-  const Node *start = (*declaration)[0];
-  const Node *end = (*condition)[1];
+  const Node *start = declaration->value();
+  const Node *end = condition->children.back();
   const bool isIterator = vectorMethod(start) == "begin" && vectorMethod(end) == "end";
-  const Node *table = isIterator ? (*start)[0] : start;
-  if ((!isIterator && !(end->is(Operator::Add) && (*end)[1]->range &&
-                        context.effects.isInvariant((*end)[1], loop))) ||
-      keyOf((*end)[0]) != keyOf(table) || !isSteady(table, loop, context))
+  const Node *table = isIterator ? start->object() : start;
+  if ((!isIterator && !(end->is(Operator::Add) && end->rhs()->range &&
+                        context.effects.isInvariant(end->rhs(), loop))) ||
+      keyOf(end->children.front()) != keyOf(table) || !isSteady(table, loop, context))
     return {};
   const std::string index = unusedIndexName(loop, context.program);
-  const std::string type = isIterator ? "size_t" : (*end)[1]->converted->name;
+  const std::string type = isIterator ? "size_t" : end->rhs()->converted->name;
   const std::string count =
-      isIterator ? textOf(table) + ".size()" : operandText((*end)[1], Beside::Sum);
+      isIterator ? textOf(table) + ".size()" : operandText(end->rhs(), Beside::Sum);
   Restatement result{{headerOf(loop), "for (" + type + " " + index + " = 0; " + index + " < " +
                                           count + "; " + index + "++)"}};
   const std::string entry = textOf(table) + "[" + index + "]";
@@ -117,14 +118,14 @@ Restatement fromLateStep(const Node *loop, const Context &context) {
                          : body;
   const Node *step = findIn(last, [](const Node *node) {
     return node->is(Operator::PostIncrement) && node->parent->is(Kind::Subscript) &&
-           isTable((*node->parent)[0]);
+           isTable(node->parent->base());
   });
-  const Decl *index = step && (*step)[0]->is(Kind::Ref) ? namedBy((*step)[0]) : nullptr;
+  const Decl *index = step && step->operand()->is(Kind::Ref) ? namedBy(step->operand()) : nullptr;
   if (!index || index->kind != Decl::Kind::Local || statementOf(step) != last || !last->type ||
       findIn(last,
              [&](const Node *node) {
-               return (node->decl == index && node != (*step)[0]) || node->is(Kind::Conditional) ||
-                      node->isAny(Operator::And, Operator::Or) ||
+               return (node->decl == index && node != step->operand()) ||
+                      node->is(Kind::Conditional) || node->isAny(Operator::And, Operator::Or) ||
                       context.pointsTo.mayOverlap(context.pointsTo.cellsOf(index),
                                                   context.effects.ofCallees(node).reads);
              }) ||
@@ -144,8 +145,8 @@ Restatement fromShiftedIndex(const CountedLoop &counted, const Context &context)
   const Node *loop = counted.loop;
   const Decl *index = counted.index;
   const Node *entry = findIn(loopBody(loop), [&](const Node *node) {
-    return node->is(Kind::Subscript) && isTable((*node)[0]) && (*node)[1]->is(Operator::Subtract) &&
-           mentions((*node)[1], index);
+    return node->is(Kind::Subscript) && isTable(node->base()) &&
+           node->index()->is(Operator::Subtract) && mentions(node->index(), index);
   });
   const Node *count = counted.end.node;
   const auto first = boundsOf(counted.first, context.values);
@@ -153,21 +154,22 @@ Restatement fromShiftedIndex(const CountedLoop &counted, const Context &context)
       (counted.first.node && !spelledValue(counted.first.node)) || counted.headerDoesMore ||
       !isIndexDeadAfter(counted, context))
     return {};
-  const Node *row = (*entry)[1];
+  const Node *row = entry->index();
   const auto isIndex = [&](const Node *node) { return node->is(Kind::Ref) && node->decl == index; };
-  const bool isShifted = first->low == 1 && counted.end.plus == 1 && isIndex((*row)[0]) &&
+  const bool isShifted = first->low == 1 && counted.end.plus == 1 && isIndex(row->lhs()) &&
                          spelledValue(row->rhs()) == 1;
-  const Node *inner = (*row)[0];
+  const Node *inner = row->lhs();
   const bool isMirrored = first->low == 0 && counted.end.plus == 0 &&
-                          inner->is(Operator::Subtract) && keyOf((*inner)[0]) == keyOf(count) &&
-                          ((isIndex((*row)[1]) && spelledValue(inner->rhs()) == 1) ||
-                           (isIndex((*inner)[1]) && spelledValue(row->rhs()) == 1));
-  const Range semicolon = (*loop)[0]->range ? tokenAfter((*loop)[0]->range) : Range();
-  const Node *start =
-      (*loop)[0]->is(Kind::Group) ? (*(*loop)[0])[0]->children.back() : (*(*loop)[0])[1];
+                          inner->is(Operator::Subtract) && keyOf(inner->lhs()) == keyOf(count) &&
+                          ((isIndex(row->rhs()) && spelledValue(inner->rhs()) == 1) ||
+                           (isIndex(inner->rhs()) && spelledValue(row->rhs()) == 1));
+  const Range semicolon = loop->start()->range ? tokenAfter(loop->start()->range) : Range();
+  const Node *start = loop->start()->is(Kind::Group)
+                          ? loop->start()->children.front()->children.back()
+                          : loop->start()->rhs();
   if ((!isShifted && !isMirrored) || row->type->name != index->type->name || !semicolon ||
       !start->range || count->is(Kind::Binary) || count->is(Kind::Conditional) ||
-      (*loop)[0]->children.size() > ((*loop)[0]->is(Kind::Group) ? 1U : 2U))
+      loop->start()->children.size() > (loop->start()->is(Kind::Group) ? 1U : 2U))
     return {};
   // `n - 1 - i` must mean that at each use of i.
   if (isMirrored && !llvm::all_of(index->uses, [&](const Node *use) {
@@ -209,7 +211,7 @@ Restatement indexLoop(const Node *loop, const Context &context) {
     return {};
   if (const auto counted = asCountedLoop(loop, context))
     return fromShiftedIndex(*counted, context);
-  return (*loop)[0]->is(Kind::Group) && (*loop)[0]->children.size() == 1
+  return loop->start()->is(Kind::Group) && loop->start()->children.size() == 1
              ? fromPointer(loop, context)
              : Restatement();
 }

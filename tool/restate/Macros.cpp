@@ -117,9 +117,9 @@ Restatement expandMacro(const Node *node, const Program &program) {
       });
   if (!isWrapped)
     return {{call, movedTo(spliced(from(body), splices), body.front(), call)}};
-  const bool needsBraces =
-      !node->parent->is(Kind::Block) ||
-      llvm::any_of((*node)[0]->children, [](const Node *part) { return part->is(Kind::Group); });
+  const bool needsBraces = !node->parent->is(Kind::Block) ||
+                           llvm::any_of(node->children.front()->children,
+                                        [](const Node *part) { return part->is(Kind::Group); });
   body = needsBraces ? body.drop_front().drop_back(closing - 1)
                      : body.drop_front(opening).drop_back(closing);
   return {{{call.file, call.begin, semicolon.end},

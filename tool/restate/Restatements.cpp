@@ -56,7 +56,7 @@ bool restate(const FamilyPlan &family, const Context &context, Revision &revisio
         const Restatement expansion = expandMacro(node, context.program);
         add(expansion.empty() && isHelper ? inlineHelper(node, context) : expansion);
       } else if (isTable(node) && calls(node, {"std::array::data", "std::unique_ptr::get"})) {
-        add(unwrapContainer(namedBy((*node)[0]), context));
+        add(unwrapContainer(namedBy(node->object()), context));
       }
     });
     add(restateLoopAround(place, movesMemory, context));

@@ -65,6 +65,32 @@ TEST(Chains, MustStayInOneBlock) {
       "unchanged uneven-rows");
 }
 
+TEST(Chains, AreNotFinishedAheadOfAWayOutOrADivision) {
+  const std::string first = "cudaMallocManaged(&a[0], n * m * 8);";
+  const std::string links = "for (int i = 1; i < argc; i++) a[i] = a[i - 1] + ";
+  EXPECT_EQ(outcomesWith(first + "if (argc == 1) return 0;" + links + "m;"),
+            "unchanged uneven-rows");
+  EXPECT_EQ(outcomesWith(first + links + "m / (argc - 1);"), "unchanged uneven-rows");
+  EXPECT_EQ(outcomesWith(first + "int w = m + 2;" + links + "w; m *= 2; a[9] = a[8] + (m + 2);"),
+            "unchanged uneven-rows");
+  EXPECT_EQ(outcomesWith("float *p; cudaMalloc(&p, 1 << 24);"
+                         "for (int i = 0; i < argc; i++) a[i] = p + i * (m / argc);"),
+            "unchanged uneven-rows");
+}
+
+TEST(Shifts, AreNotMadeForAStartThatWraps) {
+  EXPECT_EQ(outcomesWith("unsigned halo = argc; a += halo;"
+                         "for (int i = -halo; i < 9; i++) cudaMallocManaged(&a[i], m);"),
+            "unchanged irregular-loop");
+}
+
+TEST(Rows, MayBeFreedOutOfSightIfTheLoopThatFreesThemMayNotRun) {
+  EXPECT_EQ(outcomesWith(rows + "if (argc > 1) destroy(a, n); else drop(a[1]);",
+                         "void drop(float *); void destroy(float **t, int n) "
+                         "{ for (int i = 0; i < n; i++) cudaFree(t[i]); }"),
+            "unchanged row-may-be-freed");
+}
+
 TEST(Rows, MayGoToCodeOutOfSightThatCannotBeTheOneToFreeThem) {
   const std::string frees = "for (int i = 0; i < n; i++) cudaFree(a[i]);";
   EXPECT_EQ(outcomesWith(rows + "MPI_Send(a[1]);", "extern \"C\" int MPI_Send(void *);"),

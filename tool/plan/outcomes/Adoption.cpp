@@ -48,7 +48,7 @@ std::optional<Address> runningPointer(const Operation &store, const Nest &nest, 
   // A static pointer, or a jump back, goes on from where the loop left it.
   if (!isLiveAfter(pointer->decl, nest.outermost, context))
     plan.removals.push_back({step, siteOf(step)});
-  return Address{pointer, {{{(*step)[1]}, 1, true}}};
+  return Address{pointer, {{{step->rhs()}, 1, true}}};
 }
 
 /// Rows that are stored through an upper table land in the table below it, so that must have been
@@ -107,6 +107,11 @@ std::optional<Rebinding> adoptInLoops(const Operation &store, FamilyPlan &plan,
       offsetAddressOf(store.source.base, keysOf(store.target.subscripts), nest->outermost, context);
   if (!view.address)
     view.address = runningPointer(store, *nest, plan, context);
+  // `t[i] = block + i * (total / n)` does not divide if there are no rows.
+  if (view.address && llvm::any_of(view.address->operands(), [&](const Node *operand) {
+        return mayTrap(operand, *nest) && mayFaultAt(operand, nest->outermost, context);
+      }))
+    return std::nullopt;
   if (view.address && getsRowsThrough(store, plan.reading, context) &&
       !isOwnTable(view.address->base, view.loop, plan.reading, context))
     return std::nullopt;

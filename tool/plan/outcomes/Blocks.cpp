@@ -99,7 +99,7 @@ private:
     if (value->is(Kind::Null) || families.of(value) == &plan.family())
       return true;
     if (value->is(Kind::Binary) || value->is(Operator::AddressOf) || value->is(Kind::Subscript))
-      return !plan.flatBlocks.empty() && isOwnRow((*value)[0], hops);
+      return !plan.flatBlocks.empty() && isOwnRow(value->children.front(), hops);
     if (!value->is(Kind::Ref) || value->decl->kind != Decl::Kind::Local || hops == 0)
       return false;
     const Values::Definitions &known = context.values.of(value->decl);

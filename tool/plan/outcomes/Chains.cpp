@@ -1,8 +1,10 @@
 #include "plan/outcomes/Chains.h"
 
 #include "analysis/Levels.h"
+#include "analysis/Order.h"
 #include "analysis/Polynomial.h"
 #include "facts/Tokens.h"
+#include "plan/outcomes/Rows.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -192,7 +194,10 @@ private:
         addCandidates(offset, position, candidates);
     for (const Product &candidate : candidates) {
       strides.push_back(candidate);
-      if (llvm::all_of(links, [&](const Link &link) { return keepsSpacing(link, strides); }))
+      // `w = m + 2; ...; m *= 2;` makes `w` and `m + 2` differ between two links.
+      if (llvm::all_of(spelledPolynomialOf(Sum{{candidate}}, context).unknowns(),
+                       [&](const Node *leaf) { return isFixedFrom(position, leaf); }) &&
+          llvm::all_of(links, [&](const Link &link) { return keepsSpacing(link, strides); }))
         return true;
       strides.pop_back();
     }
@@ -213,10 +218,15 @@ private:
     if (!addStride(rows, strides))
       return std::nullopt;
     const std::size_t position = positionOf(rows.front().node());
-    const bool isGuarded =
-        llvm::any_of(rows, [&](const Link &link) { return isConditionalIn(link.node(), scope); });
+    const Node *start = scope->children[position];
+    // `if (n == 1) return t;` ahead of the links would leave the view unfinished.
+    if (llvm::any_of(from(begin).drop_back(end - position),
+                     [&](const Node *statement) { return mayJump(statement, context); }))
+      return std::nullopt;
+    // `t[i] = t[i - 1] + span / (n - 1)` does not divide for one row.
     const auto canBeComputed = [&](const Node *part) {
-      return isFixedFrom(position, part) && !(isGuarded && findIn(part, canFault));
+      const bool runsThere = isWithin(part, start) && start == rows.front().node();
+      return isFixedFrom(position, part) && (runsThere || !mayFaultAt(part, start, context));
     };
     for (const Product &stride : strides)
       if (!llvm::all_of(stride, canBeComputed))
@@ -224,7 +234,7 @@ private:
     if (base && !canBeComputed(base))
       return std::nullopt;
     Chain chain{{{rows.front().node(), siteOf(*rows.front().store)}, table}};
-    chain.view.loop = scope->children[position];
+    chain.view.loop = start;
     chain.view.address = Address{base, {{strides.back(), 1, true}}};
     chain.view.planes.assign(strides.rbegin() + 1, strides.rend());
     for (const Level &level : llvm::drop_end(levels))
@@ -290,12 +300,8 @@ private:
     const Node *destination = first && first->allocation ? first->allocation->destination : nullptr;
     if (destination)
       chain.dataMentions.push_back({withoutCasts(destination), table, true});
-    Cells entries;
-    for (const Link &link : levels.back().links)
-      entries |= context.pointsTo.cellsOf(link.node()->lhs());
     const auto asksMore = [&](const Node *node) {
-      const Effects::Summary callees = context.effects.ofCallees(node);
-      if (context.pointsTo.mayOverlap(entries, callees.reads | callees.writes))
+      if (reachesByOtherName(node, table, context))
         return !isOnErrorPath(node, scope);
       if (!isTable(node) || keyOf(node) != table.key() ||
           (destination && isWithin(node, destination)))

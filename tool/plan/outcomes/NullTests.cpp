@@ -8,6 +8,10 @@
 namespace flatten::plan {
 namespace {
 
+bool isOrLeadsTo(const Node *node, const Node *test, const Context &context) {
+  return node == test || context.calls.mayLeadTo(node, context.calls.reaching(test->function));
+}
+
 bool mayStayEmpty(const Operation &creation, llvm::ArrayRef<Fill> fills, const FamilyPlan &plan,
                   const Context &context) {
   const auto isReshaped = [&](const Reshaping &known) {
@@ -57,8 +61,7 @@ bool mayStayCleared(const Rebinding &step, llvm::ArrayRef<Fill> fills, const Rea
       return ControlFlow::Verdict::Stop;
     const bool mayTest =
         !node->parent || llvm::any_of(reading.usage.nullTests, [&](const Node *table) {
-          return table == node ||
-                 context.calls.mayLeadTo(node, context.calls.reaching(table->function));
+          return isOrLeadsTo(node, table, context);
         });
     return mayTest ? ControlFlow::Verdict::Found : ControlFlow::Verdict::GoOn;
   });
@@ -97,13 +100,10 @@ bool maySeeTableWithoutRows(const Node *table, llvm::ArrayRef<Fill> fills, const
     return creation && tested.intersects(tableMadeBy(*creation, context.pointsTo)) &&
            !isOnErrorPath(table) &&
            context.flow.search(creation->node, Direction::After, [&](const Node *node) {
-             if (node == fill.at || isWithin(node, fill.at) || isOnErrorPath(node))
+             if (isWithin(node, fill.at) || isOnErrorPath(node))
                return ControlFlow::Verdict::Stop;
-             return node == table ||
-                            (table->function != node->function &&
-                             context.calls.mayLeadTo(node, context.calls.reaching(table->function)))
-                        ? ControlFlow::Verdict::Found
-                        : ControlFlow::Verdict::GoOn;
+             return isOrLeadsTo(node, table, context) ? ControlFlow::Verdict::Found
+                                                      : ControlFlow::Verdict::GoOn;
            });
   });
 }

@@ -1,6 +1,8 @@
 #include "plan/outcomes/Planes.h"
 
 #include "analysis/Levels.h"
+#include "analysis/Order.h"
+#include "plan/outcomes/Rows.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -14,17 +16,11 @@ bool canWait(const Rebinding &view, const Node *until, const Context &context) {
   const Node *from = momentOf(view);
   if (from->parent != until->parent || !from->parent->is(Kind::Block))
     return from == until;
-  const Cells planes = context.pointsTo.overlapping(context.pointsTo.targetsOf(view.target.base));
-  const auto interferes = [&](const Node *node) {
-    const bool leaves = node->isAny(Kind::Return, Kind::Goto, Kind::Label, Kind::Case) ||
-                        context.effects.mayLeaveObserved(context.effects.at(node));
-    const bool usesPlanes = (isTable(node) && keyOf(node) == view.target.key()) ||
-                            context.effects.ofCallees(node).reads.intersects(planes);
-    return (leaves || usesPlanes) && !isWithin(node, view.node) && !isOnErrorPath(node);
+  const auto usesPlanes = [&](const Node *node) {
+    return ((isTable(node) && keyOf(node) == view.target.key()) ||
+            reachesByOtherName(node, view.target, context)) &&
+           !isWithin(node, view.node) && !isOnErrorPath(node);
   };
-  Product operands{view.address->base};
-  for (const Address::Stride &stride : view.address->strides)
-    llvm::append_range(operands, stride.factors);
   const llvm::ArrayRef passed = llvm::ArrayRef(from->parent->children)
                                     .take_front(indexInParent(until))
                                     .drop_front(indexInParent(from));
@@ -33,10 +29,10 @@ bool canWait(const Rebinding &view, const Node *until, const Context &context) {
       return context.effects.isInvariant(operand, statement) &&
              context.scopes.meansTheSameAt(operand->range, until->location);
     };
-    return !jumpsOut(statement) && !findIn(statement, interferes) &&
-           llvm::all_of(operands, isFixed) &&
-           llvm::all_of(view.address->origin,
-                        [&](const Sum &first) { return allFactors(first, isFixed); });
+    return !mayJump(statement, context) && !findIn(statement, usesPlanes) &&
+           view.target.isInvariantIn(statement, context) &&
+           context.scopes.meansTheSameAt(view.target.base->range, until->location) &&
+           llvm::all_of(view.address->operands(), isFixed);
   });
 }
 
@@ -50,8 +46,8 @@ const Node *causeOf(const Fill &fill, const FamilyPlan &plan) {
 
 } // namespace
 
-MaybeBlocker postponePlanes(FamilyPlan &plan, llvm::MutableArrayRef<Fill> fills, Claimed &postponed,
-                            const Context &context) {
+MaybeBlocker postponePlanes(FamilyPlan &plan, llvm::MutableArrayRef<Fill> fills,
+                            Postponed &postponed, const Context &context) {
   const auto levelOf = [](const Rebinding &view) {
     return view.address && !view.startsAtOwnData && depthOf(view.address->base) > 1
                ? view.target.depth()
@@ -83,7 +79,7 @@ MaybeBlocker postponePlanes(FamilyPlan &plan, llvm::MutableArrayRef<Fill> fills,
         own.at = later->at;
     view.loop = later->at;
     view.follows = cause;
-    postponed.insert(view.node);
+    postponed[view.node] = later->at;
   }
   return std::nullopt;
 }

@@ -7,7 +7,7 @@
 namespace flatten::plan {
 
 /// Moves such views behind the fill of their rows, and adds their statements to `postponed`.
-MaybeBlocker postponePlanes(FamilyPlan &plan, llvm::MutableArrayRef<Fill> fills, Claimed &postponed,
-                            const Context &context);
+MaybeBlocker postponePlanes(FamilyPlan &plan, llvm::MutableArrayRef<Fill> fills,
+                            Postponed &postponed, const Context &context);
 
 } // namespace flatten::plan

@@ -149,6 +149,30 @@ bool readsOtherRows(const Node *loop, const Operation &store, const Reading &rea
   });
 }
 
+Cells tablesOf(const Place &table, const PointsTo &pointsTo) {
+  Cells level = pointsTo.targetsOf(table.base);
+  if (table.throughPointer)
+    level = pointsTo.contentOf(level);
+  Cells all = level;
+  for (unsigned depth = table.whole().depth(); depth > 2; --depth) {
+    level = pointsTo.contentOf(level);
+    all |= level;
+  }
+  return pointsTo.overlapping(all);
+}
+
+bool reachesByOtherName(const Node *node, const Place &table, const Context &context) {
+  const Cells tables = tablesOf(table, context.pointsTo);
+  const Effects::Summary callees = context.effects.ofCallees(node);
+  const std::string key = table.key();
+  const auto namesTable = [&](const Node *part) { return isTable(part) && keyOf(part) == key; };
+  return tables.intersects(callees.reads | callees.writes) ||
+         llvm::any_of(context.pointsTo.touchesAt(node), [&](const Touch &touch) {
+           return context.pointsTo.cellsOf(touch).intersects(tables) &&
+                  depthOf(touch.through) > 0 && !findIn(touch.through, namesTable);
+         });
+}
+
 const Operation *creationOf(const Place &place, const Node *at, const Reading &reading,
                             const Context &context) {
   const std::string key = place.key();

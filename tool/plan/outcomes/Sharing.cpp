@@ -31,7 +31,7 @@ bool areOtherElements(const Node *first, const Node *second) {
 class Historian {
 public:
   Historian(llvm::ArrayRef<Fill> fills, const Reading &reading, const Context &context,
-            const Claimed &postponed)
+            const Postponed &postponed)
       : reading(reading), postponed(postponed), context(context), values(context.values),
         retention(reading, fillersOf(fills), context) {
     for (const Fill &fill : fills) {
@@ -43,6 +43,7 @@ public:
 
   History of(const Fill &fill) {
     history = {};
+    inHand = fill.at;
     askedOfCallers.clear();
     history.copy = findCopy(fill.target, fill.at, 0);
     history.mayHaveRows |= history.copy && !runsOnceAmongFills(fill);
@@ -126,9 +127,10 @@ private:
     const Operation *creation = creationOf(fill.target, fill.at, reading, context);
     if (creation && entriesOf(*creation, values) == fill.rows)
       return true;
-    return hasOneCount(fill) && llvm::all_of(fillsOf(fill.target), [&](const Fill *other) {
-             return other->rows == fill.rows;
-           });
+    // `fill(t, n); t += n; fill(t, n);` has one count and other entries.
+    return !reading.usage.hasArithmetic && hasOneCount(fill) &&
+           llvm::all_of(fillsOf(fill.target),
+                        [&](const Fill *other) { return other->rows == fill.rows; });
   }
 
   /// A new table, or a record with one, that nothing else holds.
@@ -159,7 +161,7 @@ private:
   bool isCopy(const Touch &touch) {
     const Node *at = touch.at;
     if (const Node *statement = statementOf(at);
-        statement && (asShift(statement) || postponed.contains(statement)))
+        statement && (asShift(statement) || postponed.lookup(statement) == inHand))
       return false;
     // `for (Grid g : grids)`
     if (at->is(Kind::Declare) && touch.isIndirect)
@@ -335,13 +337,14 @@ private:
   }
 
   const Reading &reading;
-  const Claimed &postponed;
+  const Postponed &postponed;
   const Context &context;
   const Values &values;
   Retention retention;
   llvm::DenseMap<Cell, std::vector<const Fill *>> fillsByTable;
   llvm::DenseMap<const Decl *, bool> factories;
   History history;
+  const Node *inHand = nullptr; ///< The moment of the fill that it is for.
   /// For the fill in hand, so that each function's callers are asked once.
   llvm::DenseSet<const Decl *> askedOfCallers;
 };
@@ -356,7 +359,7 @@ Fill fillBy(const Block &block, const Values &values) {
 }
 
 std::vector<History> historiesOf(llvm::ArrayRef<Fill> fills, const Reading &reading,
-                                 const Context &context, const Claimed &postponed) {
+                                 const Context &context, const Postponed &postponed) {
   Historian historian(fills, reading, context, postponed);
   std::vector<History> histories;
   for (const Fill &fill : fills)

@@ -26,8 +26,11 @@ struct History {
   std::vector<const Decl *> parameters;
 };
 
-/// One for each fill. The `postponed` statements copy a table only once it has its rows.
+/// Statements that copy a table, each with the fill that it now waits for.
+using Postponed = llvm::DenseMap<const Node *, const Node *>;
+
+/// One for each fill.
 std::vector<History> historiesOf(llvm::ArrayRef<Fill> fills, const Reading &reading,
-                                 const Context &context, const Claimed &postponed = Claimed());
+                                 const Context &context, const Postponed &postponed = Postponed());
 
 } // namespace flatten::plan

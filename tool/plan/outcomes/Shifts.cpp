@@ -9,19 +9,6 @@
 namespace flatten::plan {
 namespace {
 
-/// The memory of the table and of those below it, but not of the rows.
-Cells tablesOf(const Place &table, const PointsTo &pointsTo) {
-  Cells level = pointsTo.targetsOf(table.base);
-  if (table.throughPointer)
-    level = pointsTo.contentOf(level);
-  Cells all = level;
-  for (unsigned depth = table.whole().depth(); depth > 2; --depth) {
-    level = pointsTo.contentOf(level);
-    all |= level;
-  }
-  return pointsTo.overlapping(all);
-}
-
 /// `calloc` leaves null entries around the nest's, and freeing those does nothing.
 bool mayHaveSpareEntries(const Block &block, const Reading &reading, const Context &context) {
   const auto isNulled = [&](const Operation &operation) {
@@ -39,8 +26,17 @@ bool mayHaveSpareEntries(const Block &block, const Reading &reading, const Conte
       return operation.allocation->isZeroed;
     const CountedLoop &loop = block.nest.loops[dimension];
     const Polynomial entry(operation.allocation->countsElements ? 1 : sizeof(void *));
-    return spelledPolynomialOf(Sum{{operation.allocation->size}}, context) !=
-           spelledPolynomialOf(sumOf(loop.end) + -sumOf(loop.first), context) * entry;
+    const Polynomial size = spelledPolynomialOf(Sum{{operation.allocation->size}}, context);
+    const Node *nest = block.nest.outermost;
+    // `calloc(n, ...); n -= 2;`
+    const auto isSteady = [&](const Node *leaf) {
+      return isWithin(operation.node, nest)
+                 ? context.effects.isInvariant(leaf, nest)
+                 : operation.node->function == nest->function &&
+                       context.effects.isSteady(leaf, operation.node, nest);
+    };
+    return size != spelledPolynomialOf(sumOf(loop.end) + -sumOf(loop.first), context) * entry ||
+           !llvm::all_of(size.unknowns(), isSteady);
   };
   return !creationOf(block.target, block.nest.outermost, reading, context) ||
          llvm::any_of(reading.operations, isNulled);
@@ -86,7 +82,6 @@ struct Readers {
 
 Readers readersOf(const Node *statement, const Place &entry, const Node *loop, const Block &block,
                   const Reading &reading, const Context &context) {
-  const Cells tables = tablesOf(entry.whole(), context.pointsTo);
   const std::string whole = entry.whole().key();
   std::vector<Site> sites{block.site};
   for (const Operation *other : reading.on(entry))
@@ -100,10 +95,9 @@ Readers readersOf(const Node *statement, const Place &entry, const Node *loop, c
   };
   // `p = make(); t[i] = p;` gets `p` from the view.
   Readers readers{.before = block.operation.via && block.nest.outermost == loop};
-  walk(loopBody(loop), [&](const Node *node) {
-    const Effects::Summary callees = context.effects.ofCallees(node);
+  walk(loop, [&](const Node *node) {
     const bool isMention = isTable(node) && keyOf(node) == whole;
-    if ((!isMention && !tables.intersects(callees.reads | callees.writes)) || isPlanned(node))
+    if ((!isMention && !reachesByOtherName(node, entry.whole(), context)) || isPlanned(node))
       return;
     const Node *selected = node;
     for (std::size_t level = 0; isMention && level < entry.subscripts.size(); ++level)
@@ -112,7 +106,8 @@ Readers readersOf(const Node *statement, const Place &entry, const Node *loop, c
     const Place seen = selected->is(Operator::Add)
                            ? placeAt(selected, reading.rank, context.values)
                            : placeOf(selected, reading.rank, context.values);
-    const bool isOwnEntry = isMention && seen.key() == entry.key();
+    const bool isOwnEntry =
+        isMention && seen.key() == entry.key() && isWithin(node, loopBody(loop));
     readers.before |= !isOwnEntry || !context.flow.precedesInTurn(statement, node);
     readers.after |= !isOwnEntry || !context.flow.precedesInTurn(node, statement);
   });

@@ -69,11 +69,11 @@ public:
     });
     const bool isDirect =
         copy.target.base->is(Kind::Ref) ||
-        (copy.target.base->is(Kind::Member) && (*copy.target.base)[0]->is(Kind::Ref)) ||
+        (copy.target.base->is(Kind::Member) && copy.target.base->object()->is(Kind::Ref)) ||
         (root && root->kind == Decl::Kind::Parameter && !values.of(root).isWritten &&
          !findIn(copy.target.base, [](const Node *node) { return node->is(Kind::Subscript); }));
     const bool staysPut =
-        copy.target.base->is(Kind::Member) && (*copy.target.base)[0]->is(Kind::Ref) &&
+        copy.target.base->is(Kind::Member) && copy.target.base->object()->is(Kind::Ref) &&
         root->kind == Decl::Kind::Local && root->type->kind == Type::Kind::Record &&
         !values.of(root).isWritten && !isWrittenElsewhere(copy.target.variable());
     return (!isUsedLater || staysPut) && isDirect && root && isDeclaredBefore(root, staging) &&
@@ -150,7 +150,7 @@ private:
   bool isReassigned(const Decl *local) const {
     const Node *declaration = values.declarationOf(local);
     const bool startsEmpty = declaration->children.empty() ||
-                             withoutCasts((*declaration)[0])->is(Kind::Null) ||
+                             withoutCasts(declaration->value())->is(Kind::Null) ||
                              removed.contains(declaration);
     return !startsEmpty || isWrittenElsewhere(local);
   }

@@ -17,15 +17,15 @@ namespace {
 
 bool isRowLength(const Node *node) {
   node = withoutCasts(node);
-  return vectorMethod(node) == "size" && !(*node)[0]->children.empty() &&
-         isVector((*(*node)[0])[0]->type);
+  return vectorMethod(node) == "size" && !node->object()->children.empty() &&
+         isVector(node->object()->children.front()->type);
 }
 
 /// `v[i].size()` is one length if the program also takes `v[0].size()` for the width of them all.
 bool looksRectangular(const Width &width, const Program &program) {
   return llvm::any_of(width.factors, isRowLength) && findIn(program, [](const Node *node) {
            return isRowLength(node) && !node->is(Kind::Cast) &&
-                  (vectorMethod((*node)[0]) == "front" ||
+                  (vectorMethod(node->object()) == "front" ||
                    node->object()->children.back()->constant == 0);
          });
 }
@@ -44,7 +44,7 @@ bool coversTable(const Rebinding &step) {
   if (!count.node || count.plus != 0 || count.atMost)
     return false;
   const Node *measured = count.isSizeOfNode                   ? count.node
-                         : vectorMethod(count.node) == "size" ? (*count.node)[0]
+                         : vectorMethod(count.node) == "size" ? count.node->object()
                                                               : nullptr;
   return measured && keyOf(measured) == step.target.key();
 }
@@ -472,7 +472,7 @@ private:
   const Values &values;
   llvm::DenseSet<const Node *> done;
   std::vector<Fill> fills;
-  Claimed postponed;
+  Postponed postponed;
   std::set<std::pair<const Node *, std::string>> adopted;
   llvm::DenseMap<const Node *, const Operation *> storesByLoop;
   std::set<std::pair<const Decl *, std::string>> triedAsChain;

@@ -35,7 +35,7 @@ bool hasNarrowBlocks(const Decl *kernel, const Values &values) {
           shape = field->parent->rhs();
     while (shape && (shape = values.resolved(shape))->is(Kind::Construct) &&
            !shape->children.empty())
-      shape = (*shape)[0];
+      shape = shape->argument(0);
     const auto width = shape ? values.bounds(shape) : std::nullopt;
     return width && width->high < fewLanes;
   });
@@ -81,7 +81,7 @@ std::string_view needForRows(const FamilyPlan &family, const Plan &plan) {
                family.aliases, [&](const Alias &alias) { return alias.variable == slot; });
   };
   if (usage.hasRowPointers || usage.hasArithmetic || usage.rowsOutliveUse ||
-      !family.rowReleases.empty() || !family.faults.empty() ||
+      !family.renumberings.empty() || !family.rowReleases.empty() || !family.faults.empty() ||
       llvm::any_of(family.family().slots, isPlane) ||
       llvm::any_of(family.releases,
                    [&](const BlockRelease &release) { return release.target.depth() < rank; }))

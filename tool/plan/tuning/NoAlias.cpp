@@ -68,7 +68,7 @@ bool hasLoadAfterStore(const KernelSurvey &kernel, const Context &context) {
   for (const Decl *function : kernel.functions)
     walk(function->body, [&](const Node *node) {
       if ((!node->is(Kind::Subscript) && !node->is(Operator::Dereference)) || depthOf(node) > 0 ||
-          isArray((*node)[0]->type))
+          isArray(node->children.front()->type))
         return;
       roots.insert(rootOf(node));
       const Node *selection = selectionOf(node);

@@ -36,18 +36,18 @@ void joinSameText(Classes &classes, const std::vector<const Decl *> &slots) {
 
 void joinOperands(Classes &classes, const Node *node, const Values &values) {
   if (node->is(Kind::Conditional)) {
-    join(classes, slotOf((*node)[1]), slotOf((*node)[2]));
+    join(classes, slotOf(node->thenBranch()), slotOf(node->elseBranch()));
   } else if (node->is(Operator::Store)) {
-    const Node *to = tableOfEntry((*node)[0], values);
-    if (const Node *from = tableOfEntry(withoutCasts((*node)[1]), values);
+    const Node *to = tableOfEntry(node->lhs(), values);
+    if (const Node *from = tableOfEntry(withoutCasts(node->rhs()), values);
         to && from && !isKernelsOwnList(slotOf(to)))
       join(classes, slotOf(to), slotOf(from));
   } else if (node->is(Kind::ForEach)) {
-    join(classes, (*node)[0]->decl, slotOf((*node)[1]));
+    join(classes, node->variable()->decl, slotOf(node->container()));
   } else if (node->is(Kind::Binary) || hasRole(node, Role::Swaps | Role::Exchanges) ||
              vectorMethod(node) == "push_back") {
     if (node->children.size() == 2 && !node->isAny(Operator::And, Operator::Or, Operator::Comma))
-      join(classes, slotOf((*node)[0]), slotOf((*node)[1]));
+      join(classes, slotOf(node->children.front()), slotOf(node->children.back()));
   }
 }
 
@@ -64,7 +64,7 @@ void joinCopiedTables(Classes &classes, const Program &program, const Values &va
     if (transfer && transfer->source && isTable(to) &&
         !isSizedAsData({transfer->bytes}, to->type, values)) {
       const Families::Join ends{slotOf(to), slotOf(withoutCasts(transfer->source))};
-      const bool setsHandle = to->is(Operator::AddressOf) && namedBy((*to)[0]);
+      const bool setsHandle = to->is(Operator::AddressOf) && namedBy(to->operand());
       if (!transfer->byCuda || setsHandle || transfer->toSymbol || transfer->fromSymbol)
         join(classes, ends.first, ends.second);
       else if (ends.second)
@@ -74,13 +74,13 @@ void joinCopiedTables(Classes &classes, const Program &program, const Values &va
     } else if ((asRelease(node) && asRelease(node)->waits) ||
                (transfer && (transfer->isUpload() || transfer->isDownload()))) {
       // An entry that is used as device memory shows that not all rows are the host's.
-      const Node *onDevice =
-          withoutCasts(transfer && transfer->isDownload() ? transfer->source : (*node)[0]);
+      const Node *onDevice = withoutCasts(
+          transfer && transfer->isDownload() ? transfer->source : node->children.front());
       if (const Node *table = depthOf(onDevice) == 1 ? tableOfEntry(onDevice, values) : nullptr)
         stores.emplace_back(slotOf(table), false);
     } else if (node->is(Operator::Store) && depthOf(node) == 1) {
-      if (const Node *table = tableOfEntry((*node)[0], values))
-        stores.emplace_back(slotOf(table), asAllocation(values.resolved((*node)[1])).has_value());
+      if (const Node *table = tableOfEntry(node->lhs(), values))
+        stores.emplace_back(slotOf(table), asAllocation(values.resolved(node->rhs())).has_value());
     } else if (const auto allocation = asAllocation(node); allocation && allocation->destination) {
       stores.emplace_back(slotOf(withoutCasts(allocation->destination)), false);
     }
@@ -107,8 +107,9 @@ unsigned rankOf(const Family &family) {
   // A level that is filled with the address of a variable is an out-parameter, not a dimension.
   for (const Node *value : family.inflows) {
     value = withoutCasts(value);
-    if (value->is(Operator::AddressOf) && namedBy((*value)[0]) && depthOf((*value)[0]) > 0)
-      rank = std::min(rank, depthOf((*value)[0]));
+    if (value->is(Operator::AddressOf) && namedBy(value->operand()) &&
+        depthOf(value->operand()) > 0)
+      rank = std::min(rank, depthOf(value->operand()));
   }
   return rank;
 }
@@ -124,21 +125,21 @@ const Decl *slotOf(const Node *node) {
     return node->decl;
   case Kind::Unary:
     if (node->op == "&" &&
-        ((*node)[0]->is(Kind::Subscript) || (*node)[0]->is(Operator::Dereference)))
-      return slotOf((*(*node)[0])[0]);
-    return slotOf((*node)[0]);
+        (node->operand()->is(Kind::Subscript) || node->operand()->is(Operator::Dereference)))
+      return slotOf(node->operand()->children.front());
+    return slotOf(node->operand());
   case Kind::Subscript:
   case Kind::Assign:
-    return slotOf((*node)[0]);
+    return slotOf(node->children.front());
   case Kind::Cast:
     return slotOf(withoutCasts(node));
   case Kind::Binary:
-    return slotOf((*node)[node->op == "," || !isTable((*node)[0]) ? 1 : 0]);
+    return slotOf((*node)[node->op == "," || !isTable(node->lhs()) ? 1 : 0]);
   case Kind::Conditional:
-    return slotOf((*node)[slotOf((*node)[1]) ? 1 : 2]);
+    return slotOf((*node)[slotOf(node->thenBranch()) ? 1 : 2]);
   case Kind::Call:
     if (passesThrough(node))
-      return slotOf((*node)[0]);
+      return slotOf(node->children.front());
     return node->decl && !node->decl->isLibrary ? node->decl : nullptr;
   default:
     return nullptr;
@@ -148,11 +149,11 @@ const Decl *slotOf(const Node *node) {
 const Node *tableOfEntry(const Node *entry, const Values &values) {
   if (entry->is(Kind::Ref)) {
     const Node *loop = values.rangeForOf(entry->decl);
-    return loop && isTable((*loop)[1]) ? (*loop)[1] : nullptr;
+    return loop && isTable(loop->container()) ? loop->container() : nullptr;
   }
   const bool selects = entry->is(Kind::Subscript) || entry->is(Operator::Dereference) ||
                        llvm::is_contained({"front", "back"}, vectorMethod(entry));
-  return selects && isTable((*entry)[0]) ? (*entry)[0] : nullptr;
+  return selects && isTable(entry->children.front()) ? entry->children.front() : nullptr;
 }
 
 bool isKernelsOwnList(const Decl *slot) {
@@ -171,8 +172,8 @@ const Decl *launchParameterFor(const Node *address) {
     const Node *launch = withCasts(use)->parent;
     if (!hasRole(launch, Role::Launches))
       return nullptr;
-    const Node *target = withoutCasts((*launch)[0]);
-    const Decl *named = namedBy(target->is(Operator::AddressOf) ? (*target)[0] : target);
+    const Node *target = withoutCasts(launch->argument(0));
+    const Decl *named = namedBy(target->is(Operator::AddressOf) ? target->operand() : target);
     if (!named || !named->isKernel || (kernel && kernel != named))
       return nullptr;
     kernel = named;
@@ -185,8 +186,8 @@ std::optional<Receiver> receiverOf(const Node *value, const Values &values) {
   const Node *parent = value->parent;
   if (!parent)
     return std::nullopt;
-  if (parent->is(Operator::Store) && (*parent)[1] == value) {
-    const Node *target = (*parent)[0];
+  if (parent->is(Operator::Store) && parent->rhs() == value) {
+    const Node *target = parent->lhs();
     return Receiver{isTable(target) ? slotOf(target) : namedBy(target), target->type};
   }
   if (parent->is(Kind::Declare))
@@ -283,7 +284,7 @@ void Families::collect(const Node *node) {
   if (node->is(Kind::Declare))
     addAction(of(node->decl));
   else if (node->is(Kind::Assign) || node->is(Kind::Delete))
-    addAction(of((*node)[0]));
+    addAction(of(node->children.front()));
   else if (!libraryName(node).empty())
     for (const Node *argument : node->children)
       addAction(of(argument));
@@ -294,7 +295,7 @@ const Family *Families::of(const Node *expression) const {
     return family;
   const Node *node = withoutCasts(expression);
   if (node->is(Operator::AddressOf))
-    node = (*node)[0];
+    node = node->operand();
   const Node *table = tableOfEntry(node, values);
   return of(slotOf(table ? table : node));
 }

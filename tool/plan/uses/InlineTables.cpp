@@ -18,8 +18,8 @@ Polynomial bytesOf(const Type *type) { return Polynomial(static_cast<std::int64_
 Product dataTermOf(const Node *size, const Type *element, const Values &values) {
   size = values.resolved(size);
   if (size->is(Operator::Add)) {
-    const Product right = dataTermOf((*size)[1], element, values);
-    return right.empty() ? dataTermOf((*size)[0], element, values) : right;
+    const Product right = dataTermOf(size->rhs(), element, values);
+    return right.empty() ? dataTermOf(size->lhs(), element, values) : right;
   }
   Product factors = factorsOf(size);
   const auto unit = llvm::find_if(factors, [&](const Node *factor) {
@@ -132,7 +132,7 @@ private:
       entry = entry * offsets.extents[level + position] + valueIn(link, subscript);
     const std::size_t next = level + target.subscripts.size();
     const Polynomial unit = next + 1 == rank ? bytesOf(element) : Polynomial(sizeof(void *));
-    return valueIn(link, (*link.store->node)[1]) ==
+    return valueIn(link, link.store->node->rhs()) ==
            offsets.base + offsets.starts[next] + entry * offsets.extents[next] * unit;
   }
 

@@ -21,7 +21,7 @@ public:
     if (node->is(Kind::Declare))
       return fromDeclaration(node);
     if (node->is(Operator::Store))
-      return fromStore(node, place((*node)[0]), (*node)[1]);
+      return fromStore(node, place(node->lhs()), node->rhs());
     if (const auto allocation = asAllocation(node); allocation && allocation->destination)
       return made(node, placeAt(allocation->destination, rank, values), *allocation);
     if (const auto release = asRelease(node))
@@ -32,7 +32,8 @@ public:
       return fromPlaneCopy(node, *plane);
     if (hasRole(node, Role::Hint) && isOurTable(node->argument(0)))
       return Operation{Op::Hint, node, place(node->argument(0))};
-    if (!vectorMethod(node).empty() && isOurTable((*node)[0]) && !hasVectorRows((*node)[0]->type))
+    if (!vectorMethod(node).empty() && isOurTable(node->object()) &&
+        !hasVectorRows(node->object()->type))
       return fromVectorMethod(node);
     return std::nullopt;
   }
@@ -169,10 +170,10 @@ private:
 
   std::optional<Operation> fromVectorMethod(const Node *call) {
     const std::string_view method = vectorMethod(call);
-    Place table = place((*call)[0]);
+    Place table = place(call->object());
     if (table.depth() > rank)
       return std::nullopt;
-    if (method == "resize" && (call->children.size() == 2 || (*call)[2]->is(Kind::Null)))
+    if (method == "resize" && (call->children.size() == 2 || call->argument(1)->is(Kind::Null)))
       return Operation{Op::MakeTable, call, table};
     if (method == "clear")
       return Operation{Op::ClearTable, call, table};
@@ -185,18 +186,19 @@ private:
     const Node *declaration = vector ? values.declarationOf(vector) : nullptr;
     if (method != "push_back" || !counted || counted->descends || !counted->first.isZero() ||
         !declaration || vector->isStaticLocal || !context.flow.runsOnceAfter(declaration, loop) ||
-        llvm::any_of(argumentsOf((*declaration)[0]),
+        llvm::any_of(argumentsOf(declaration->value()),
                      [](const Node *n) { return !n->isImplicit; }) ||
         llvm::count_if(vector->uses, [](const Node *use) {
           return accessOf(use) != Access::Read &&
                  !llvm::is_contained({"reserve", "clear"}, vectorMethod(use->parent));
         }) != 1)
       return std::nullopt;
-    table.subscripts.push_back(
-        loop->is(Kind::ForEach) ? (*loop)[0] : findIn(loop->condition(), [&](const Node *node) {
-          return node->decl == counted->index;
-        }));
-    return setEntry(call, std::move(table), place((*call)[1]));
+    table.subscripts.push_back(loop->is(Kind::ForEach)
+                                   ? loop->variable()
+                                   : findIn(loop->condition(), [&](const Node *node) {
+                                       return node->decl == counted->index;
+                                     }));
+    return setEntry(call, std::move(table), place(call->argument(0)));
   }
 
   bool isOnePointer(const Node *bytes) const {
@@ -317,11 +319,11 @@ std::string resultKeyOf(const Operation &operation) {
     const Node *address = withoutCasts(operation.allocation->destination);
     if (operation.is(Op::MakeTable) && !address->is(Operator::AddressOf))
       return operation.target.key();
-    return address->is(Operator::AddressOf) && !operation.via ? keyOf((*address)[0]) : "";
+    return address->is(Operator::AddressOf) && !operation.via ? keyOf(address->operand()) : "";
   }
   if (operation.via)
     return keyOf(operation.source.base);
-  return operation.node->is(Kind::Assign) ? keyOf((*operation.node)[0]) : operation.target.key();
+  return operation.node->is(Kind::Assign) ? keyOf(operation.node->lhs()) : operation.target.key();
 }
 
 std::optional<Site> siteOf(const Operation &operation) {
@@ -343,14 +345,16 @@ std::optional<Size> entriesOf(const Operation &operation, const Values &values) 
     return bytes;
   }
   if (node->isMemberInitializer)
-    return (*node)[1]->children.empty() ? std::nullopt
-                                        : std::optional(values.size({(*(*node)[1])[0]}));
+    return node->rhs()->children.empty()
+               ? std::nullopt
+               : std::optional(values.size({node->rhs()->children.front()}));
   if (!node->is(Kind::Declare))
-    return node->children.size() > 1 ? std::optional(values.size({(*node)[1]})) : std::nullopt;
+    return node->children.size() > 1 ? std::optional(values.size({node->argument(0)}))
+                                     : std::nullopt;
   if (const auto count = node->decl->type->count)
     return Size{static_cast<std::int64_t>(*count)};
-  if (isVector(node->decl->type) && !(*node)[0]->children.empty())
-    return values.size({(*(*node)[0])[0]});
+  if (isVector(node->decl->type) && !node->value()->children.empty())
+    return values.size({node->value()->children.front()});
   return std::nullopt;
 }
 

@@ -119,7 +119,7 @@ private:
       return readSum(node, factors, unit);
     if (!node->is(Operator::Multiply))
       return false;
-    const bool leftVaries = varies((*node)[0]);
+    const bool leftVaries = varies(node->lhs());
     const Node *factor = seen((*node)[leftVaries ? 1 : 0]);
     if (varies(factor) || !isFixed(factor) || factor->type->kind != Type::Kind::Integer)
       return false;
@@ -176,25 +176,25 @@ bool Place::isInvariantIn(const Node *region, const Context &context) const {
 Place placeOf(const Node *expression, unsigned rank, const Values &values) {
   const Node *node = withoutCasts(expression);
   if (vectorMethod(node) == "data")
-    node = (*node)[0];
+    node = node->object();
   const Node *table = tableOfEntry(node, values);
   if (!table || !isDimension(table, rank) || node->is(Kind::Call))
     return {node};
   if (node->is(Kind::Unary))
     return placeAt(table, rank, values);
   return subscripted(placeOf(table, rank, values),
-                     node->is(Kind::Ref) ? values.declarationOf(node->decl) : (*node)[1]);
+                     node->is(Kind::Ref) ? values.declarationOf(node->decl) : node->index());
 }
 
 Place placeAt(const Node *pointer, unsigned rank, const Values &values) {
   const Node *node = withoutCasts(pointer);
   if (node->is(Operator::AddressOf))
-    return placeOf((*node)[0], rank, values);
+    return placeOf(node->operand(), rank, values);
   if (!isDimension(node, rank))
     return {node, true};
   if (!node->is(Operator::Add))
     return subscripted(placeOf(node, rank, values), nullptr);
-  const bool isLeft = isTable((*node)[0]);
+  const bool isLeft = isTable(node->lhs());
   return subscripted(placeOf((*node)[isLeft ? 0 : 1], rank, values), (*node)[isLeft ? 1 : 0]);
 }
 
@@ -215,10 +215,10 @@ Place withoutAliases(Place place, llvm::ArrayRef<Alias> aliases, unsigned rank,
     value = known->value;
     definition = known->at;
   } else if (write && !write->children.empty() && write->is(Kind::Declare)) {
-    value = placeOf((*write)[0], rank, context.values);
+    value = placeOf(write->value(), rank, context.values);
     definition = write;
   } else if (write && accessOf(write) == Access::Assign) {
-    value = placeOf((*write->parent)[1], rank, context.values);
+    value = placeOf(write->parent->rhs(), rank, context.values);
     definition = write;
   }
   if (!definition || value.subscripts.empty() || value.depth() != depthOf(place.base) ||
@@ -227,6 +227,16 @@ Place withoutAliases(Place place, llvm::ArrayRef<Alias> aliases, unsigned rank,
     return place;
   llvm::append_range(value.subscripts, place.subscripts);
   return value;
+}
+
+Product Address::operands() const {
+  Product all{base};
+  for (const Stride &stride : strides)
+    llvm::append_range(all, stride.factors);
+  for (const Sum &first : origin)
+    for (const Term &term : first)
+      llvm::append_range(all, term.factors);
+  return all;
 }
 
 std::vector<std::string> keysOf(llvm::ArrayRef<const Node *> subscripts) {

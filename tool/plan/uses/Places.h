@@ -52,6 +52,9 @@ struct Address {
   const Node *base = nullptr;
   std::vector<Stride> strides;
   Origin origin; ///< The subscripts, and the column, at which the address is `base`.
+
+  /// The expressions that it is made of.
+  Product operands() const;
 };
 std::vector<std::string> keysOf(llvm::ArrayRef<const Node *> subscripts);
 /// `subscripts` are keys. With a loop, all else in the address must be invariant in it.

@@ -1,6 +1,7 @@
 // Follows row pointers wherever they go. They keep their type, but what is done with them decides
 // alignment, layout and who may free them.
 #include "analysis/Levels.h"
+#include "analysis/Order.h"
 #include "plan/uses/Usage.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -11,16 +12,16 @@ namespace {
 /// `if (t[i]) free(t[i]);` asks nothing that freeing a null row would not answer.
 bool guardsRelease(const Node *test, const Node *row) {
   const Node *branch = test->parent;
-  if (!branch->is(Kind::If) || !(*branch)[2]->is(Kind::Empty))
+  if (!branch->is(Kind::If) || !branch->elseBranch()->is(Kind::Empty))
     return false;
-  const Node *first = (*branch)[1];
+  const Node *first = branch->thenBranch();
   if (first->is(Kind::Block) && first->range && !first->inMacro) {
     if (first->children.empty() ||
         !llvm::all_of(llvm::drop_begin(first->children), [](const Node *rest) {
-          return rest->is(Operator::Store) && withoutCasts((*rest)[1])->is(Kind::Null);
+          return rest->is(Operator::Store) && withoutCasts(rest->rhs())->is(Kind::Null);
         }))
       return false;
-    first = (*first)[0];
+    first = first->children.front();
   }
   return findIn(first, [&](const Node *node) {
     const auto release = asRelease(node);
@@ -117,8 +118,31 @@ private:
     letOut.emplace_back(pointer, !hasAny(roles, Role::Borrows));
   }
 
+  /// Whether the release frees the very rows that the pointer may be, whenever that is handed on.
+  bool followsHandOver(const Operation &release, const Nest &nest, const Node *pointer) const {
+    const Node *loop = nest.outermost;
+    if (pointer->function == loop->function && tableOfEntry(pointer, values) &&
+        placeOf(pointer, reading.rank, values).whole().key() == release.target.whole().key())
+      return context.flow.mayPrecede(pointer, loop) &&
+             context.effects.isSteady(release.target.base, pointer, loop);
+    // `a = make(); b = make();` has two arrays from one place, and `if (x) destroy(t);` may not
+    // run.
+    const auto makesOneArray = [&](const Operation &made) {
+      const Node *outermost = made.node;
+      for (std::size_t level = 0; outermost && level < made.target.subscripts.size(); ++level)
+        outermost = enclosingLoop(outermost);
+      return !made.is(Op::MakeRow) || (outermost && runsOnce(outermost, context));
+    };
+    const Node *call = loop;
+    while (runsOnce(call, context) && call->function != context.program.main &&
+           !isConditionalIn(call, call->function->body))
+      call = context.calls.callersOf(call->function).front();
+    return llvm::all_of(reading.operations, makesOneArray) &&
+           call->function == context.program.main && !isConditionalIn(call, call->function->body);
+  }
+
   /// The rows that loops over their tables are sure to free. Nothing else can then free them.
-  Cells rowsFreedThroughTable() const {
+  Cells rowsFreedThroughTable(const Node *handedOn = nullptr) const {
     Cells freed;
     for (const Operation &release : reading.operations) {
       const Node *statement = release.is(Op::FreeRow) ? statementOf(release.node) : nullptr;
@@ -127,7 +151,8 @@ private:
                             : std::nullopt;
       if (!nest || !nest->startsAtZero() ||
           isConditionalIn(nest->outermost, statement->function->body) ||
-          nest->loops.front().end.atMost)
+          nest->loops.front().end.atMost ||
+          (handedOn && !followsHandOver(release, *nest, handedOn)))
         continue;
       // `hand(t[i]); t[i] = NULL;` leaves the loop nothing to free.
       const auto empties = [&](const Operation *other) {
@@ -156,10 +181,11 @@ private:
     for (const Operation &operation : reading.operations)
       if (operation.is(Op::MakeRow))
         made |= pointsTo.cellsMadeBy(operation.allocation->call);
+    for (const auto &[pointer, mayBeFreed] : letOut)
+      if (const Cells rows = pointsTo.targetsOf(pointer) & made;
+          mayBeFreed && !rows.empty() && !rowsFreedThroughTable(pointer).contains(rows))
+        return pointer;
     const auto suspects = [&](const Cells &rows) -> const Node * {
-      for (const auto &[pointer, mayBeFreed] : letOut)
-        if (mayBeFreed && pointsTo.targetsOf(pointer).intersects(rows))
-          return pointer;
       for (const Node *pointer : pointsTo.releasesOf(rows)) {
         const Node *call = withCasts(pointer)->parent;
         // Another array's own rows and tables stay its own, whatever was copied over them.
@@ -193,7 +219,7 @@ private:
     if (table && !isKernelsOwnList(slotOf(table)) && element->is(Kind::Subscript) &&
         (!isAddress || isAtomic)) {
       Place place = placeOf(pointer, reading.rank, values);
-      place.subscripts.push_back((*element)[1]);
+      place.subscripts.push_back(element->index());
       usage.accesses.push_back({element, std::move(place), writes});
       // A reference lets the callee take the address and walk the row.
       const auto receiver = receiverOf(withCasts(selection), values);
@@ -220,7 +246,7 @@ private:
     if (parent->is(Kind::Assign))
       follow(parent, isRow);
     // Stored in an entry of the same family: an operation that its plan accounts for.
-    if (parent->is(Kind::Assign) && families.of((*parent)[0]) == reading.family)
+    if (parent->is(Kind::Assign) && families.of(parent->lhs()) == reading.family)
       return;
     const Type *type = withoutReference(receiver.type);
     if (type->kind == Type::Kind::Bool)

@@ -21,7 +21,7 @@ bool onlyNamesKernel(const Node *reference) {
     return true;
   if (!hasRole(call, Role::Launches))
     return false;
-  const Decl *arguments = namedBy((*call)[3]);
+  const Decl *arguments = namedBy(call->argument(3));
   return arguments && isArray(arguments->type) &&
          llvm::all_of(arguments->uses, [](const Node *use) {
            return hasRole(withCasts(use)->parent, Role::Launches);

@@ -117,8 +117,8 @@ private:
   /// A view has no entries to write to or to point at.
   void claimEntry(const Node *entry) {
     const Node *parent = entry->parent;
-    const bool isSwap =
-        hasRole(parent, Role::Swaps) && families.of((*parent)[0]) == families.of((*parent)[1]);
+    const bool isSwap = hasRole(parent, Role::Swaps) && families.of(parent->children.front()) ==
+                                                            families.of(parent->children.back());
     const auto receiver = receiverOf(entry, values);
     const bool isBound = receiver && receiver->type->kind == Type::Kind::Reference &&
                          !parent->is(Kind::Call) && !hasVectorRows(entry->type);
@@ -202,7 +202,7 @@ private:
   void claimRangeFor(const Node *loop, bool isHolder) {
     if (isHolder)
       return;
-    const Decl *variable = (*loop)[0]->decl;
+    const Decl *variable = loop->variable()->decl;
     for (const Node *use : variable->uses)
       if (!isTable(use))
         addRow(use);
@@ -216,14 +216,14 @@ private:
   }
 
   void claimLibraryCall(const Node *call, const Node *table) {
-    const std::string_view method = (*call)[0] == table ? vectorMethod(call) : "";
+    const std::string_view method = call->children.front() == table ? vectorMethod(call) : "";
     // Only `std::exchange(a, nullptr)` is followed to its result.
     if (hasRole(call, Role::Exchanges) &&
         (!slotOf(call) || llvm::StringRef(call->location.text()).split('(').first.contains('<')))
       return usage.forbidBoth(Reason::PassedToLibrary, call->location);
     // std::swap(a, b)
     if (hasRole(call, Role::Swaps | Role::Exchanges | Role::PassesOn) ||
-        (!vectorMethod(call).empty() && depthOf((*call)[0]) > reading.rank))
+        (!vectorMethod(call).empty() && depthOf(call->object()) > reading.rank))
       return;
     // t.data(), t.size()
     if (method == "data" || method == "size")
