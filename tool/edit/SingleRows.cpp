@@ -51,19 +51,31 @@ void draftPool(Draft &draft, const FamilyPlan &family, const Plan &plan,
       renameCallee(draft, call, runtimeName("device_free_row", call));
 }
 
-Code concatenate(const Concatenation &loop, Owner owner) {
-  if (!loop.cursor && !loop.rectangle)
-    return runtime("append", {loop.flat, loop.table});
-  Code start = isVector(loop.flat->type) ? operand(loop.flat, Beside::Postfix) + ".data()"
-                                         : operand(loop.flat, Beside::Sum);
+/// The number of rows and that of columns, which may be a function of the row.
+std::vector<Code> countsOf(const Nest &nest, Draft &draft) {
+  const CountedLoop &rows = nest.loops.front();
+  const CountedLoop &columns = nest.loops.back();
+  if (!mentions(columns.end.node, rows.index))
+    return {countOf(rows, nest, draft.owner), countOf(columns, nest, draft.owner)};
+  for (const Node *use : rows.index->uses)
+    if (isWithin(use, columns.end.node))
+      draft.lambdaIndices.insert(use);
+  return {countOf(rows, nest, draft.owner), lambdaOf(rows.index, spell(columns.end, draft.owner))};
+}
+
+Code concatenate(const Concatenation &loop, Draft &draft) {
+  Code flat = operand(loop.flat, Beside::Sum);
+  if (isVector(loop.flat->type) && !loop.grows)
+    flat = operand(loop.flat, Beside::Postfix) + ".data()";
   if (loop.cursor && !loop.cursor->type->element)
-    start += " + " + Code(loop.cursor);
-  std::vector<Code> arguments{start};
+    flat += " + " + Code(loop.cursor);
+  std::vector<Code> arguments{flat};
   arguments.insert(loop.packs ? arguments.end() : arguments.begin(),
-                   tableArgument({loop.table}, owner));
-  if (loop.rectangle)
-    for (const CountedLoop &each : loop.rectangle->loops)
-      arguments.push_back(countOf(each, *loop.rectangle, owner));
+                   tableArgument({loop.table}, draft.owner));
+  if (loop.counts)
+    llvm::append_range(arguments, countsOf(*loop.counts, draft));
+  if (loop.grows)
+    return runtime("append", arguments);
   const Code move = runtime(loop.packs ? "pack" : "unpack", arguments);
   return loop.cursor ? Code(loop.cursor) + " += " + move : move;
 }
@@ -91,7 +103,7 @@ void draftSingleRows(Draft &draft, const Plan &plan, const Values &values) {
     draft.owner = &family;
     draftPool(draft, family, plan, batched);
     for (const Concatenation &loop : family.concatenations) {
-      draft.insert(loop.loop, false, concatenate(loop, &family), loop.loop);
+      draft.insert(loop.loop, false, concatenate(loop, draft), loop.loop);
       draft.remove(loop.loop);
     }
   }

@@ -141,12 +141,16 @@ Code countOf(const CountedLoop &loop, const Nest &nest, Owner owner) {
              : ifNestRuns(spell(loop.end, owner), {loop.end.node}, nest, owner);
 }
 
-Code widthsBy(const Decl *index, const Code &bytes) {
+Code lambdaOf(const Decl *index, const Code &value) {
   const bool isSpelled = !index->declarators.empty() && index->declarators[0].baseType &&
                          index->declarators[0].baseKind != Declarator::Base::Auto;
   const std::string type =
       isSpelled ? std::string(index->declarators[0].baseType.text()) : index->type->name;
-  return runtime("widths", {"[&](" + type + " " + index->name + ") { return " + bytes + "; }"});
+  return "[&](" + type + " " + index->name + ") { return " + value + "; }";
+}
+
+Code widthsBy(const Decl *index, const Code &bytes) {
+  return runtime("widths", {lambdaOf(index, bytes)});
 }
 
 Code times(const std::vector<Code> &factors) {

@@ -24,6 +24,8 @@ Code ifNestRuns(const Code &size, llvm::ArrayRef<const Node *> from, const analy
                 Owner owner);
 /// The end of one of the nest's loops.
 Code countOf(const analysis::CountedLoop &loop, const analysis::Nest &nest, Owner owner);
+/// `[&](int i) { return value; }`
+Code lambdaOf(const Decl *index, const Code &value);
 /// `widths([&](int i) { return bytes; })`
 Code widthsBy(const Decl *index, const Code &bytes);
 Code times(const std::vector<Code> &factors);

@@ -109,10 +109,11 @@ struct Concatenation {
   const Node *loop = nullptr;
   const Node *table = nullptr;
   const Node *flat = nullptr;
-  const Node *cursor = nullptr; ///< An index into `flat`, or `flat` itself. Null if it grows.
+  const Node *cursor = nullptr; ///< An index into `flat`, or `flat` itself, that advances.
   const Node *store = nullptr;  ///< If the elements move one by one.
   bool packs = false;
-  std::optional<Nest> rectangle{}; ///< In place of a cursor: the rows and columns that move.
+  std::optional<Nest> counts{}; ///< The rows and columns that move, unless all do.
+  bool grows = false;           ///< `flat` is a vector that gains the elements.
 };
 
 /// A flat copy or memset that was meant for the rows of memory from cudaMallocPitch.

@@ -3,6 +3,7 @@
 
 #include "detail/copy.h"
 #include "detail/device.h"
+#include "detail/pack.h"
 #include "detail/single_rows.h"
 #include "host.h"
 #include "pitched.h"

@@ -1,4 +1,4 @@
-// Nested vectors of any shape that are laid end to end for the GPU.
+// Rows of any lengths that are laid end to end for the GPU.
 // RUN: %preserves %s
 // REPORT-NOT: unchanged
 // CHECK: k += flatten_rt::pack(flat.data() + k, lists);
@@ -8,7 +8,10 @@
 // CHECK: to += flatten_rt::pack(to, rows);
 // CHECK: at += flatten_rt::unpack(paths, buffer + at);
 // CHECK: flatten_rt::pack(flat.data(), grid, rows, cols);
-// CHECK: flatten_rt::unpack(grid, flat.data(), 2, 3);
+// CHECK: k += flatten_rt::unpack(grid, flat.data() + k, 2, 3);
+// CHECK: used += flatten_rt::pack(flat + used, rows, 5, [&](int i) { return length[i]; });
+// CHECK: used += flatten_rt::pack(flat + used, rows, 2, 1);
+// CHECK: flatten_rt::append(firsts, rows, 5, 1);
 #include <algorithm>
 #include <cstdio>
 #include <cstring>
@@ -90,7 +93,27 @@ void rectangle() {
   printf("%d %d\n", grid[1][2], grid[1][3]);
 }
 
+void lengths_of_its_own() {
+  int *rows[5], length[5], flat[16], used = 0, i, j;
+  for (i = 0; i < 5; i++) {
+    length[i] = i % 3 + 1;
+    rows[i] = new int[length[i]];
+    std::fill_n(rows[i], length[i], 10 * i);
+  }
+  for (i = 0; i < 5; i++)
+    for (j = 0; j < length[i]; j++) flat[used++] = rows[i][j];
+  for (i = 0; i < 2; i++)
+    for (j = 0; j < 1; j++) flat[used++] = rows[i][j];
+  std::vector<int> firsts;
+  for (i = 0; i < 5; i++)
+    for (j = 0; j < 1; j++) firsts.push_back(rows[i][j]);
+  on_gpu(flat, used);
+  on_gpu(firsts.data(), firsts.size());
+  printf("%d %d %d\n", used, flat[used - 1], firsts[4]);
+}
+
 int main() {
+  lengths_of_its_own();
   rectangle();
   counter();
   growing();

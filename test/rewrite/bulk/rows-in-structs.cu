@@ -18,6 +18,7 @@
 // CHECK: flatten_rt::batch_copy(view.x, track.x.data()
 // CHECK: namespace gathered
 // CHECK: flatten_rt::batch_copy(flat + used
+// CHECK: flatten_rt::device_alloc_row(&items[i]
 #include <cstdio>
 #include <cstdlib>
 #include <vector>
@@ -195,7 +196,29 @@ void run() {
 }
 }
 
+namespace in_constant_memory {
+struct Span { int length; int *item; };
+__constant__ Span spans[3];
+__global__ void last(int *out) { out[threadIdx.x] = spans[threadIdx.x].item[spans[threadIdx.x].length - 1]; }
+void run() {
+  Span staged[3];
+  int *items[3], numbers[3] = {4, 5, 6}, *out;
+  for (int i = 0; i < 3; i++) {
+    cudaMalloc(&items[i], (i + 1) * sizeof(int));
+    cudaMemcpy(items[i], numbers, (i + 1) * sizeof(int), cudaMemcpyHostToDevice);
+    staged[i] = {i + 1, items[i]};
+  }
+  cudaMemcpyToSymbol(spans, staged, sizeof staged);
+  cudaMalloc(&out, sizeof numbers);
+  last<<<1, 3>>>(out);
+  cudaMemcpy(numbers, out, sizeof numbers, cudaMemcpyDeviceToHost);
+  printf("%d\n", numbers[2]);
+  for (int *item : items) cudaFree(item);
+}
+}
+
 int main() {
+  in_constant_memory::run();
   copied_whole::run();
   patched::run();
   in_helpers::run();

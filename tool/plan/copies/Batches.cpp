@@ -37,7 +37,6 @@ public:
         if (movesNeighbours(call))
           add(call, family);
     }
-    llvm::DenseMap<const Decl *, const FamilyPlan *> members;
     walk(context.program, [&](const Node *call) {
       if (!isCudaCall(call) || !movesNeighbours(call))
         return;
@@ -49,7 +48,7 @@ public:
       const Decl *member = memberBehind(onHost, context.values);
       if (!member || !variesInLoop(onHost) || !(pool || variesInLoop(deviceEndOf(transfer))))
         return;
-      const FamilyPlan *&owner = members[member];
+      FamilyPlan *&owner = members[member];
       if (!owner)
         owner = &singles.add(member, Space::Host, Outcome::Packed, context);
       if (owner->outcome != Outcome::Unchanged)
@@ -66,6 +65,11 @@ public:
     for (const Node *loop : loops)
       if (!isInsideAny(loop, loops))
         addBatch(loop);
+    // On the host, pointers in structs count as an array only where they are copied as one.
+    for (FamilyPlan *member : llvm::make_second_range(members))
+      member->isReported = llvm::any_of(plan.batches, [&](const Batch &batch) {
+        return llvm::is_contained(batch.owners, member);
+      });
   }
 
 private:
@@ -179,6 +183,7 @@ private:
   llvm::DenseSet<const Node *> rewritten;
   llvm::DenseSet<const Node *> shared; ///< The allocations whose rows now lie side by side.
   llvm::DenseMap<const Node *, const FamilyPlan *> pools;
+  llvm::DenseMap<const Decl *, FamilyPlan *> members; ///< Of host structs.
   llvm::MapVector<const Node *, llvm::SmallSetVector<const FamilyPlan *, 2>> owners;
   std::unordered_map<const Node *, std::vector<const Node *>> callsByLoop;
 };

@@ -25,24 +25,34 @@ struct Sweep {
   }
 };
 
-std::optional<Sweep> sweepOf(const Node *statement, const Context &context) {
-  const std::optional<CountedLoop> loop =
-      statement->isAny(Kind::For, Kind::ForEach) ? asCountedLoop(statement, context) : std::nullopt;
+/// A loop that counts up from 0, and leaves nothing in its index.
+std::optional<Sweep> countOf(const Node *statement, const Node *vector, const Context &context) {
+  const std::optional<CountedLoop> loop = statement && statement->isAny(Kind::For, Kind::ForEach)
+                                              ? asCountedLoop(statement, context)
+                                              : std::nullopt;
   if (!loop || loop->descends || loop->headerDoesMore || !loop->first.isZero() || !loop->end.node ||
-      loop->end.plus != 0 || !isIndexDeadAfter(*loop, context))
-    return std::nullopt;
-  const Node *end = withoutHarmlessCasts(loop->end.node);
-  const Node *vector = loop->end.isSizeOfNode        ? end
-                       : vectorMethod(end) == "size" ? end->object()
-                                                     : nullptr;
-  if (!vector || !isVector(vector->type))
-    return std::nullopt;
-  // `for (int x : row)` may round floats.
-  if (statement->is(Kind::ForEach) &&
-      withoutReference(loop->index->type)->name != withoutReference(vector->type)->element->name)
+      !isIndexDeadAfter(*loop, context))
     return std::nullopt;
   const llvm::ArrayRef<const Node *> last = llvm::ArrayRef(statement->children).take_back();
   return Sweep{*loop, vector, last[0]->is(Kind::Block) ? llvm::ArrayRef(last[0]->children) : last};
+}
+
+/// The same up to the length of a vector.
+std::optional<Sweep> sweepOf(const Node *statement, const Context &context) {
+  std::optional<Sweep> sweep = countOf(statement, nullptr, context);
+  if (!sweep || sweep->loop.end.plus != 0)
+    return std::nullopt;
+  const Node *end = withoutHarmlessCasts(sweep->loop.end.node);
+  if (!sweep->loop.end.isSizeOfNode && vectorMethod(end) != "size")
+    return std::nullopt;
+  sweep->vector = sweep->loop.end.isSizeOfNode ? end : end->object();
+  if (!isVector(sweep->vector->type))
+    return std::nullopt;
+  // `for (int x : row)` may round floats.
+  if (statement->is(Kind::ForEach) && withoutReference(sweep->loop.index->type)->name !=
+                                          withoutReference(sweep->vector->type)->element->name)
+    return std::nullopt;
+  return sweep;
 }
 
 /// The vector in `v.begin()`, past the conversions of iterators.
@@ -60,9 +70,8 @@ public:
   Reader(const Sweep &rows, const Context &context)
       : rows(rows), context(context), result{.loop = rows.loop.loop, .table = rows.vector} {}
 
-  std::optional<Concatenation> run() {
-    const std::optional<Sweep> row =
-        rows.body.size() == 1 ? sweepOf(rows.body.front(), context) : std::nullopt;
+  /// `row` is the loop that makes up the body, if one does.
+  std::optional<Concatenation> run(const std::optional<Sweep> &row) {
     const bool matches = row ? rows.isItem(row->vector) && readElement(*row) : readRow();
     if (!matches || !(result.packs || rows.canWrite()) || !isSeparate())
       return std::nullopt;
@@ -82,7 +91,7 @@ private:
     const Node *move = row.body.front();
     if (vectorMethod(move) == "push_back") {
       result.flat = move->object();
-      result.packs = true;
+      result.packs = result.grows = true;
       return row.body.size() == 1 && row.isItem(move->argument(0));
     }
     if (!move->is(Operator::Store))
@@ -110,7 +119,7 @@ private:
       const Node *call = rows.body.front();
       const Node *end = vectorAt(call->argument(0), "end");
       result.flat = call->object();
-      result.packs = true;
+      result.packs = result.grows = true;
       return call->children.size() == 4 && end && keyOf(end) == keyOf(result.flat) &&
              isRowCall(call->argument(1), "begin") && isRowCall(call->argument(2), "end");
     }
@@ -169,8 +178,8 @@ private:
       return part->isAny(Kind::Subscript, Kind::Call) ||
              (declaration && isWithin(declaration, loop));
     };
-    return element->isTrivial && element->kind != Type::Kind::Bool && flat->element &&
-           flat->element->name == element->name && !flat->element->isVolatile &&
+    return element->isTrivial && !element->isVolatile && element->kind != Type::Kind::Bool &&
+           flat->element && flat->element->name == element->name && !flat->element->isVolatile &&
            isPure(result.flat) && isPure(result.table) && !findIn(result.flat, usesLoop) &&
            !(result.cursor && mentions(result.table, result.cursor->decl)) &&
            !pointsTo.mayOverlap(pointsTo.targetsOf(result.flat),
@@ -183,6 +192,36 @@ private:
   const Context &context;
   Concatenation result;
 };
+
+std::optional<Concatenation> wholeVectorAt(const Node *table, const Context &context) {
+  const Node *loop = table->parent;
+  while (loop && loop->type)
+    loop = loop->parent;
+  const std::optional<Sweep> rows = sweepOf(loop, context);
+  if (!rows || rows->vector != table)
+    return std::nullopt;
+  return Reader(*rows, context)
+      .run(rows->body.size() == 1 ? sweepOf(rows->body.front(), context) : std::nullopt);
+}
+
+/// `t[i][j]` in two loops with bounds of their own. The inner one may depend on i.
+std::optional<Concatenation> countedRowsAt(const Node *element, const Context &context) {
+  const Node *inner = enclosingLoop(element);
+  const Node *outer = inner ? enclosingLoop(inner) : nullptr;
+  if (!outer || !inner->is(Kind::For) || !outer->is(Kind::For) ||
+      !element->base()->is(Kind::Subscript))
+    return std::nullopt;
+  const std::optional<Sweep> row = countOf(inner, element->base(), context);
+  const std::optional<Sweep> rows = countOf(outer, element->base()->base(), context);
+  if (!row || !rows || rows->body != llvm::ArrayRef(inner) ||
+      !Place{rows->vector}.isInvariantIn(outer, context) ||
+      !context.effects.isInvariant(row->loop.end.node, outer, rows->loop.index))
+    return std::nullopt;
+  std::optional<Concatenation> found = Reader(*rows, context).run(row);
+  if (found)
+    found->counts = Nest{{rows->loop, row->loop}, outer};
+  return found;
+}
 
 /// No row is resized or replaced, by any name that the family has for it.
 bool keepsRowLengths(const Family &family, const Values &values) {
@@ -202,17 +241,16 @@ bool keepsRowLengths(const Family &family, const Values &values) {
 
 std::vector<Concatenation> concatenationsOf(const Reading &reading) {
   std::vector<Concatenation> found;
-  for (const Node *table : reading.family->mentions) {
-    const Node *loop = table->parent;
-    while (loop && loop->type)
-      loop = loop->parent;
-    if (!loop || depthOf(table) != 2 || !isVector(table->type) || !hasVectorRows(table->type))
-      continue;
-    const std::optional<Sweep> rows = sweepOf(loop, *reading.context);
-    if (rows && rows->vector == table)
-      if (const std::optional<Concatenation> whole = Reader(*rows, *reading.context).run())
-        found.push_back(*whole);
-  }
+  const auto add = [&](const std::optional<Concatenation> &loop) {
+    const auto isSame = [&](const Concatenation &known) { return known.loop == loop->loop; };
+    if (loop && !runsOnDevice(loop->loop->function) && llvm::none_of(found, isSame))
+      found.push_back(*loop);
+  };
+  for (const Node *table : reading.family->mentions)
+    if (depthOf(table) == 2 && isVector(table->type) && hasVectorRows(table->type))
+      add(wholeVectorAt(table, *reading.context));
+  for (const ElementAccess &access : reading.usage.accesses)
+    add(countedRowsAt(access.node, *reading.context));
   return found;
 }
 
@@ -220,8 +258,9 @@ std::optional<Shuttle> asRectangle(const Concatenation &loop, const Reading &rea
   const Context &context = *reading.context;
   const Node *made =
       loop.table->is(Kind::Ref) ? context.values.soleValue(loop.table->decl) : nullptr;
-  if (!loop.store || !made || !made->is(Kind::Construct) || made->children.size() < 2 ||
-      made->function != loop.loop->function || !keepsRowLengths(*reading.family, context.values))
+  if (!loop.store || loop.counts || !made || !made->is(Kind::Construct) ||
+      made->children.size() < 2 || made->function != loop.loop->function ||
+      !keepsRowLengths(*reading.family, context.values))
     return std::nullopt;
   const Node *firstRow = withoutCasts(made->argument(1));
   if (!firstRow->is(Kind::Construct) || firstRow->children.empty() || !isVector(firstRow->type))

@@ -1,5 +1,5 @@
-// Loops that move all elements of a nested vector to or from a flat buffer, whatever the lengths of
-// its rows.
+// Loops that lay the rows of a table end to end in a flat buffer, or the reverse, whatever their
+// lengths.
 #pragma once
 
 #include "plan/copies/Shuttles.h"

@@ -172,11 +172,12 @@ bool mayPack(const FamilyPlan &family) {
 
 /// Where the buffer stays, the elements at least move a row at a time.
 void keepConcatenations(FamilyPlan &family, const Plan &plan, const Context &context) {
+  if (family.outcome != Outcome::Packed)
+    return;
   std::vector<Concatenation> loops = concatenationsOf(family.reading);
-  if (family.outcome == Outcome::Packed)
-    for (const Shuttle &shuttle : shuttlesOf(family.reading))
-      if (const std::optional<Concatenation> loop = concatenationOf(shuttle, context))
-        loops.push_back(*loop);
+  for (const Shuttle &shuttle : shuttlesOf(family.reading))
+    if (const std::optional<Concatenation> loop = concatenationOf(shuttle, context))
+      loops.push_back(*loop);
   llvm::DenseSet<const Node *> done;
   for (const BulkCopy &copy : plan.copies)
     done.insert(copy.nest.outermost);

@@ -57,17 +57,26 @@ bool isListedOnGpu(const Decl *field, const Context &context) {
     return made.space != Space::Host && (made.size.size() > 1 || !made.size[0]->is(Kind::SizeOf) ||
                                          isArray(made.size[0]->operandType));
   };
-  return llvm::any_of(field->uses,
-                      [&](const Node *use) {
-                        return use->is(Kind::Member) && runsOnDevice(use->function);
-                      }) &&
-         llvm::any_of(context.pointsTo.allocationsOf(context.pointsTo.cellsOf(field)),
-                      holdsSeveral);
+  const auto isReadByKernel = [](const Node *use) {
+    return use->is(Kind::Member) && runsOnDevice(use->function);
+  };
+  const Cells members = context.pointsTo.cellsOf(field);
+  // `__constant__ Hike hikes[8];`
+  const auto isInGlobalArray = [&](Cell cell) {
+    const Decl *variable = context.pointsTo.variableOf(cell);
+    return variable && (variable->onDevice || variable->isManaged) && isArray(variable->type);
+  };
+  bool isListed = llvm::any_of(context.pointsTo.allocationsOf(members), holdsSeveral);
+  for (const Cell cell : members)
+    isListed |= isInGlobalArray(cell);
+  return isListed && llvm::any_of(field->uses, isReadByKernel);
 }
 
 bool isPlanned(const Allocation &allocation, const Plan &plan, const Context &context) {
   const Cells memory = context.pointsTo.cellsMadeBy(allocation.call);
   return llvm::any_of(plan.families, [&](const FamilyPlan &family) {
+    if (family.outcome == Outcome::Unchanged && !family.isReported)
+      return false;
     return llvm::is_contained(family.pooled, allocation.call) ||
            llvm::any_of(family.reading.operations,
                         [&](const Operation &operation) {

@@ -127,7 +127,7 @@ public:
                          .table = packer->table.base,
                          .flat = flat,
                          .packs = shuttle.packs,
-                         .rectangle = packer->nest};
+                         .counts = packer->nest};
   }
 
 private:

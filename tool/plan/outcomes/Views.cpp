@@ -334,7 +334,7 @@ private:
       return isKnown ? std::optional(mirror) : std::nullopt;
     }
     const Place source = withoutAliases(store.source, plan.aliases, reading.rank, context);
-    if (source.subscripts.size() < subscripts.size() ||
+    if (source.subscripts.size() < subscripts.size() || hasVectorRows(source.base->type) ||
         !llvm::equal(
             llvm::ArrayRef(source.subscripts).take_back(subscripts.size()), subscripts,
             [](const Node *a, const Node *b) { return a && indexVariable(a) == indexVariable(b); }))

@@ -43,53 +43,6 @@ inline cudaError_t batch_free(const volatile void *row) { return flatten_batch_f
 /// Completes what was put off, and gives the first error of that.
 inline cudaError_t end_batch() { return flatten_end_batch(); }
 
-/// Copies the rows of a nested vector end to end into `flat`, and gives the number of elements.
-template <class T, class Table> std::size_t pack(T *flat, const Table &table) {
-  std::size_t count = 0;
-  for (const auto &row : table) {
-    if (!row.empty())
-      __builtin_memcpy(flat + count, row.data(), row.size() * sizeof(T));
-    count += row.size();
-  }
-  return count;
-}
-
-/// The reverse.
-template <class Table, class T> std::size_t unpack(Table &table, const T *flat) {
-  std::size_t count = 0;
-  for (auto &row : table) {
-    if (!row.empty())
-      __builtin_memcpy(row.data(), flat + count, row.size() * sizeof(T));
-    count += row.size();
-  }
-  return count;
-}
-
-/// The same for the first `columns` elements of the first `rows` rows of any table.
-template <class T, class Table, class Rows, class Columns>
-void pack(T *flat, const Table &table, Rows rows, Columns columns) {
-  const std::size_t width = detail::iterations(columns);
-  for (std::size_t row = 0; width != 0 && row < detail::iterations(rows); ++row)
-    __builtin_memcpy(flat + row * width, &table[row][0], width * sizeof(T));
-}
-template <class Table, class T, class Rows, class Columns>
-void unpack(Table &&table, const T *flat, Rows rows, Columns columns) {
-  const std::size_t width = detail::iterations(columns);
-  for (std::size_t row = 0; width != 0 && row < detail::iterations(rows); ++row)
-    __builtin_memcpy(&table[row][0], flat + row * width, width * sizeof(T));
-}
-
-/// Appends the rows to a vector, which grows only once.
-template <class Vector, class Table> void append(Vector &flat, const Table &table) {
-  std::size_t count = flat.size();
-  for (const auto &row : table)
-    count += row.size();
-  if (count > flat.capacity())
-    flat.reserve(count > 2 * flat.size() ? count : 2 * flat.size());
-  for (const auto &row : table)
-    flat.insert(flat.end(), row.begin(), row.end());
-}
-
 /// A copy of a host table in device memory, for the launch in whose arguments it stands.
 template <class Entry> class Uploaded {
 public:
