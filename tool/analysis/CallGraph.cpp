@@ -266,6 +266,12 @@ Callees CallGraph::resolve(const Node *node) {
   if (node->isAny(Kind::Return, Kind::Break, Kind::Continue, Kind::Goto, Operator::Throw))
     for (const Node *scope = node->parent; scope; scope = scope->parent)
       addLocalsOf(scope, result);
+  // A thread initializes its own copy when it first names it.
+  if (node->is(Kind::Ref) && node->decl->kind == Decl::Kind::Global && node->decl->body &&
+      llvm::any_of(node->decl->declarators, [](const Declarator &written) {
+        return written.whole && llvm::StringRef(written.whole.text()).contains("thread_local");
+      }))
+    result.implied.insert(node->decl);
   if (isTemporary(node))
     merge(destructorsOf(node->type), result);
   if (node->is(Kind::Delete) && node->operand()->type->element)

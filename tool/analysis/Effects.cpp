@@ -2,6 +2,7 @@
 
 #include "analysis/Failures.h"
 #include "analysis/Levels.h"
+#include "facts/Tokens.h"
 
 namespace flatten::analysis {
 namespace {
@@ -20,6 +21,26 @@ bool isInFrame(const Node *lvalue, const Decl *function) {
   const Decl *variable = lvalue->isAny(Kind::Ref, Kind::Declare) ? lvalue->decl : nullptr;
   return variable && variable->function == function && !variable->isStaticLocal &&
          (lvalue->is(Kind::Declare) || variable->type->kind != Type::Kind::Reference);
+}
+
+/// The bound of `char bar[s->count];` has no node, so its words are all there is to go by.
+void addBounds(const Node *declaration, Effects::Summary &summary, const Scopes &scopes,
+               const PointsTo &pointsTo) {
+  std::set<std::string_view> words;
+  for (const Range &token : tokensIn(declaration->location))
+    words.insert(token.text());
+  const bool follows = llvm::any_of(std::array{"->", ".", "(", "*"},
+                                    [&](const char *word) { return words.contains(word); });
+  for (const std::string_view word : words)
+    for (const Decl *decl : scopes.declarationsNamed(word)) {
+      if (decl->kind == Decl::Kind::Function) {
+        summary |= {pointsTo.shared(), pointsTo.shared(), Role::Unknown};
+      } else if (decl != declaration->decl &&
+                 (!decl->function || decl->function == declaration->function)) {
+        const Cells own = pointsTo.cellsOf(decl);
+        summary.reads |= follows || decl->type->element ? pointsTo.reachableFrom(own) : own;
+      }
+    }
 }
 
 } // namespace
@@ -43,6 +64,8 @@ void Effects::addOwn(const Node *node, Summary &summary, const Decl *frame) cons
     if (!frame || touch.isIndirect || !isInFrame(touch.through, frame))
       (touch.writes ? summary.writes : summary.reads) |= pointsTo.cellsOf(touch);
   }
+  if (node->is(Kind::Declare) && isArray(node->decl->type) && !node->decl->type->count)
+    addBounds(node, summary, scopes, pointsTo);
   Role roles = rolesOf(node);
   // A copy to or from the host is over, as far as the host can tell.
   if (const auto transfer = hasAny(roles, Role::WaitsAsCopy) ? asTransfer(node) : std::nullopt)

@@ -47,7 +47,9 @@ bool mayHoldOtherStatus(const Decl *variable, const Node *branch) {
       const Node *argument = argumentFor(call, variable);
       return argument && argument->constant.value_or(0) != 0;
     });
-  return branch->function && findIn(branch->function->body, setsOther);
+  // Any function may have set a global or a member.
+  return (branch->function && findIn(branch->function->body, setsOther)) ||
+         llvm::any_of(variable->uses, [&](const Node *use) { return setsOther(use->parent); });
 }
 
 bool isFailedStatus(const Node *status, const Node *branch) {

@@ -131,7 +131,8 @@ bool setRange(CountedLoop &result, const Node *start, const Node *condition,
     return false;
   // `int i = -halo` is negative only once it is converted, and `i < size` would convert it back.
   const bool mayBeNegative = findIn(start, [](const Node *node) {
-    return node->isAny(Operator::Negate, Operator::Subtract) && !(node->constant >= 0);
+    return node->isAny(Operator::Negate, Operator::Subtract) &&
+           !(node->constant >= 0 && node->constant <= INT32_MAX);
   });
   if (!result.descends && mayBeNegative && result.index->type->isSigned &&
       (!start->type->isSigned || (start->is(Operator::Negate) && !bound->converted->isSigned)))

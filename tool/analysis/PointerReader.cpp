@@ -20,6 +20,9 @@ bool namesMemory(const Node *node) {
 void PointerReader::read(const Program &program, bool isWholeProgram) {
   for (const Decl *decl : llvm::concat<const Decl *const>(program.functions, program.variables)) {
     owner = decl;
+    // What a member's initializer reads, each construction reads.
+    if (decl->body && decl->kind == Decl::Kind::Field && !isReference(decl->type))
+      value(decl->body->value());
     if (decl->body && decl->kind == Decl::Kind::Field)
       graph.addDefault(decl, isReference(decl->type)
                                  ? address(decl->body->value())

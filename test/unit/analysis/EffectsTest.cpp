@@ -66,6 +66,26 @@ TEST(Effects, APointerIsFollowedThroughLibrariesAndConversions) {
   EXPECT_FALSE(survives("fwrite(&i, 4, 1, file)", "", "FILE *file = fmemopen(&width, 4, \"r+\");"));
 }
 
+TEST(Effects, InitializersAndArrayBoundsReadToo) {
+  const auto readsCount = [](const std::string &statement, const std::string &declarations = "") {
+    const Subject code("g = new Stat; g->count = 1; for (int i = 0; i < argc; i++) {" + statement +
+                           "}",
+                       "struct Stat { int count; } *g;" + declarations);
+    const PointsTo &pointsTo = code.context.pointsTo;
+    return pointsTo.mayOverlap(pointsTo.cellsOf(code["g->count = 1"]->lhs()),
+                               code.context.effects.of(code.loop()).reads);
+  };
+  EXPECT_FALSE(readsCount("char bar[argc];"));
+  EXPECT_TRUE(readsCount("char bar[g->count + 1];"));
+  EXPECT_TRUE(readsCount("Snap s{i};", "struct Snap { int t; int n = g->count; };"));
+  EXPECT_TRUE(readsCount("argc -= first;", "thread_local int first = g->count;"));
+}
+
+TEST(Effects, AStatusThatAnotherFunctionSetsIsNoFailure) {
+  EXPECT_FALSE(survives("poll(); if (state != cudaSuccess) width++",
+                        "cudaError_t state; void poll() { state = cudaErrorNotReady; }"));
+}
+
 TEST(Effects, ACopyMayRunOnIntoTheNextMember) {
   const auto keepsColumns = [](const std::string &size) {
     const Subject code("struct { int rows, cols; } header{1, 1}; int raw[2] = {};"

@@ -79,7 +79,7 @@ TEST(Chains, AreNotFinishedAheadOfAWayOutOrADivision) {
 }
 
 TEST(Shifts, AreNotMadeForAStartThatWraps) {
-  EXPECT_EQ(outcomesWith("unsigned halo = argc; a += halo;"
+  EXPECT_EQ(outcomesWith("const unsigned halo = 2; a += halo;"
                          "for (int i = -halo; i < 9; i++) cudaMallocManaged(&a[i], m);"),
             "unchanged irregular-loop");
 }
