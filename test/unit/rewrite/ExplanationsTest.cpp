@@ -106,7 +106,7 @@ TEST(Remarks, LookThroughWrappers) {
                      "// No #undef here.\n"
                      "float *newRow(int m) { float *p; cudaMallocManaged(&p, m * 4); return p; }")
                 .outcomes,
-            "unchanged jagged");
+            "block jagged");
 }
 
 TEST(Remarks, NameArraysAsTheirOwnerDoes) {

@@ -36,7 +36,7 @@ TEST(Loops, OneThatSkipsRowsIsKept) {
 TEST(Loops, ADoLoopCountsOnlyIfItsFirstTurnIsInRange) {
   const std::string loop = "int i = 0; do cudaMallocManaged(&a[i], m * 4); while (++i < ";
   EXPECT_EQ(outcomesWith(loop + "n);"), "pitched");
-  EXPECT_EQ(outcomesWith(loop + "argc - 1);"), "unchanged irregular-loop");
+  EXPECT_EQ(outcomesWith(loop + "argc - 1);"), "block irregular-loop");
 }
 
 TEST(Shifts, MustMoveEveryRowAlike) {
@@ -81,7 +81,7 @@ TEST(Chains, AreNotFinishedAheadOfAWayOutOrADivision) {
 TEST(Shifts, AreNotMadeForAStartThatWraps) {
   EXPECT_EQ(outcomesWith("const unsigned halo = 2; a += halo;"
                          "for (int i = -halo; i < 9; i++) cudaMallocManaged(&a[i], m);"),
-            "unchanged irregular-loop");
+            "block irregular-loop");
 }
 
 TEST(Rows, MayBeFreedOutOfSightIfTheLoopThatFreesThemMayNotRun) {
