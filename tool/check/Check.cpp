@@ -5,6 +5,8 @@
 #include "check/output/Suppression.h"
 #include "facts/Tree.h"
 
+#include <llvm/ADT/StringRef.h>
+
 namespace flatten {
 namespace {
 

@@ -4,6 +4,7 @@
 #include "facts/Tree.h"
 
 #include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/StringRef.h>
 #include <llvm/Support/MathExtras.h>
 
 namespace flatten::checker {

@@ -312,6 +312,17 @@ TEST(Races, SomeAreMeant) {
   EXPECT_EQ(inKernel("if (!a[0]) b[t] = 1; if (t == 200) a[0] = 1"), "");
 }
 
+TEST(Kernels, DrawingANumberUpdatesTheState) {
+  const auto draw = [](const std::string &type, const std::string &shape) {
+    return inMain("State *s; cudaMalloc(&s, sizeof *s); draw<<<" + shape + ">>>(s)",
+                  "#include <curand_kernel.h>\nusing State = " + type +
+                      "; __global__ void draw(State *s) { curand(s); }");
+  };
+  EXPECT_THAT(draw("curandState", "1, 2"), HasSubstr("both update"));
+  EXPECT_EQ(draw("curandStateMtgp32", "1, 256"), "");
+  EXPECT_THAT(draw("curandStateMtgp32", "2, 256"), HasSubstr("both update"));
+}
+
 TEST(Kernels, MemcpyAndMemsetCount) {
   EXPECT_THAT(inKernel("memcpy(b + 4 * t, a, 20)"), HasSubstr("bytes 4080 to 4099 of 'b'"));
   EXPECT_EQ(inKernel("memset(b + 4 * t, 0, 16)"), "");

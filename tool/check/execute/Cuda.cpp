@@ -218,12 +218,18 @@ std::optional<Value> runRandomCall(const LibraryCall &call) {
   if (!machine.device || !call.name().starts_with("curand") || call.arguments.size() != 1)
     return std::nullopt;
   const Place state = call.pointee(0);
-  if (!llvm::StringRef(state.type->name).starts_with("curandState") ||
-      llvm::StringRef(state.type->name).contains("Mtgp"))
+  const llvm::StringRef generator = state.type->name;
+  if (!generator.starts_with("curandState"))
     return std::nullopt;
+  // The first thread stands for a block that draws together.
+  const Term path = machine.path;
+  if (generator.contains("Mtgp"))
+    for (const Term &index : machine.device->run.threadIndex)
+      machine.path = machine.path && equal(index, 0);
   const Value old = machine.load(state);
   machine.store(state, {machine.memory.freshUnknown({old.term})});
-  return Value{machine.memory.freshUnknown({old.term})};
+  machine.path = path;
+  return machine.unknown();
 }
 
 /// On the device, the first argument is the only memory that these touch.

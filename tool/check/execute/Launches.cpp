@@ -56,8 +56,8 @@ bool storesPointers(const Decl *kernel) {
     return isPointer(type) ||
            llvm::any_of(type->fields, [](const Decl *field) { return isPointer(field->type); });
   };
-  for (std::size_t next = 0; next < functions.size(); ++next)
-    if (findIn(functions[next]->body, stores))
+  for (std::size_t next = 0; next != functions.size();)
+    if (findIn(functions[next++]->body, stores))
       return true;
   return false;
 }

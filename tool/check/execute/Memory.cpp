@@ -79,8 +79,12 @@ std::optional<Value> Memory::readData(const Write &write, const Region &wanted) 
       number = number << 8 | static_cast<unsigned char>(data.bytes[index % data.bytes.size()]);
     return Value{number};
   }
-  auto cell = data.cells.lower_bound(wanted.starts.high - write.position->value + wanted.size);
-  if (cell == data.cells.begin() || (--cell, cell->first + cell->second.size <= first))
+  const auto after =
+      data.cells.lower_bound(wanted.starts.high - write.position->value + wanted.size);
+  if (after == data.cells.begin())
+    return std::nullopt;
+  const auto cell = std::prev(after);
+  if (cell->first + cell->second.size <= first)
     return std::nullopt;
   return isReadable && cell->first == first && cell->second.size == wanted.size
              ? cell->second.value

@@ -227,7 +227,7 @@ std::optional<Value> runViewMethod(const LibraryCall &call) {
   const std::vector<Place> strides = stridesOf(view);
   const Value index = call.arguments.empty() ? Value{0} : call[0];
   const Term offset = index.term * machine.load(strides.front()).term * elementSizeOf(view.type);
-  const Value moved = machine.derive(call.node, offsetBy(data.term, offset), data, index);
+  Value moved = machine.derive(call.node, offsetBy(data.term, offset), data, index);
   if (isPointer(call.function->type))
     return moved;
   if (!isView(call.function->type))

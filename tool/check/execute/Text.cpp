@@ -65,7 +65,7 @@ std::optional<Value> runCharacterCall(const LibraryCall &call) {
   if (name == "strlen")
     return Value{first->size()};
   if (name == "strdup") {
-    const Value copy{machine.allocate(Space::Host, {first->size() + 1}, call.node)};
+    Value copy{machine.allocate(Space::Host, {first->size() + 1}, call.node)};
     storeText(machine, {copy, &charType}, *first);
     return copy;
   }
