@@ -204,7 +204,9 @@ std::vector<Step> optimizeKernel(const Decl *kernel, const Program &original, Jo
   const std::optional<Mapping> mapping =
       cooperation ? std::nullopt : chooseMapping(kernel, context);
   const bool isSteady = roundsAlike(kernel, "xyz"[mapping ? mapping->rows : 0], context);
-  const Arguments arguments = argumentsFor(kernel, isSteady, context.values);
+  // nvcc unrolls a loop of known length by a divisor of that, which may be less than it would.
+  const Arguments arguments =
+      argumentsFor(kernel, isSteady && !hasLongLoop(kernel, context), context.values);
   const bool hasSeveralPoints =
       mapping && mapping->hasRows && isSteady && isLight(kernel, arguments.knowsStrides, context);
   if (mapping || !arguments.tests.empty())

@@ -81,19 +81,25 @@ std::optional<Mapping> chooseMapping(const Decl *kernel, const Context &context)
   return Mapping{lanes, llvm::is_contained(axes, 1) ? 1 : axes.front(), true};
 }
 
-bool isLight(const Decl *kernel, bool knowsStrides, const Context &context) {
+bool hasLongLoop(const Decl *kernel, const Context &context) {
   constexpr std::int64_t shortLoop = 8;
+  return findInReach(kernel, context, [&](const Node *node) {
+    if (!isLoop(node))
+      return false;
+    const std::optional<CountedLoop> counted = asCountedLoop(node, context);
+    const Node *end = counted ? counted->end.node : nullptr;
+    return !end || !end->constant || *end->constant > shortLoop;
+  });
+}
+
+bool isLight(const Decl *kernel, bool knowsStrides, const Context &context) {
   constexpr int fewAccesses = 10;
   int accesses = 0;
   const Node *heavy = findInReach(kernel, context, [&](const Node *node) {
     accesses += node->is(Kind::Subscript) ? 1 : 0;
-    if (!isLoop(node))
-      return hasRole(node, Role::Atomic);
-    const std::optional<CountedLoop> counted = asCountedLoop(node, context);
-    const Node *end = counted ? counted->end.node : nullptr;
-    return !knowsStrides || !end || !end->constant || *end->constant > shortLoop;
+    return hasRole(node, Role::Atomic) || (isLoop(node) && !knowsStrides);
   });
-  return !heavy && (knowsStrides || accesses <= fewAccesses);
+  return !heavy && !hasLongLoop(kernel, context) && (knowsStrides || accesses <= fewAccesses);
 }
 
 } // namespace flatten::optimize

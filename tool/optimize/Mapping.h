@@ -15,6 +15,8 @@ struct Mapping {
 /// Empty unless the kernel uses each axis only as a coordinate in the whole grid.
 std::optional<Mapping> chooseMapping(const Decl *kernel, const analysis::Context &context);
 
+bool hasLongLoop(const Decl *kernel, const analysis::Context &context);
+
 /// Whether a thread has so little to do that it should do several points.
 bool isLight(const Decl *kernel, bool knowsStrides, const analysis::Context &context);
 
