@@ -222,7 +222,7 @@ std::vector<Step> optimizeKernel(const Decl *kernel, const Program &original, Jo
   if (cooperation)
     steps.push_back(withhold("threads", "they may work together", cooperation));
   else if (!mapping)
-    steps.push_back(withhold("threads", "they use their places as more than coordinates"));
+    steps.push_back(withhold("threads", "they are not the points of a 2D or 3D grid"));
   else
     steps.push_back({"threads", written->where, true,
                      llvm::formatv("{0} gets blocks whose warps run along {1}{2}", quoted,

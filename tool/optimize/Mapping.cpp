@@ -70,7 +70,8 @@ std::optional<Mapping> chooseMapping(const Decl *kernel, const Context &context)
     if (uses(builtin(place, axis)))
       axes.push_back(axis);
   }
-  if (axes.empty())
+  // Other blocks gain nothing for threads that stand in one line.
+  if (axes.size() < (place == "threadIdx" ? 2 : 1))
     return std::nullopt;
   const int lanes = std::ranges::max(
       axes, {}, [&](int axis) { return weightAlong(builtin(place, axis), kernel, context); });

@@ -12,7 +12,8 @@ struct Mapping {
   bool hasRows = true; ///< False if the kernel uses one axis.
 };
 
-/// Empty unless the kernel uses each axis only as a coordinate in the whole grid.
+/// Empty unless the kernel has a block for each point, or uses two or three axes and each only as a
+/// coordinate in the whole grid.
 std::optional<Mapping> chooseMapping(const Decl *kernel, const analysis::Context &context);
 
 bool hasLongLoop(const Decl *kernel, const analysis::Context &context);
