@@ -94,8 +94,7 @@ void addExpansion(std::string_view word, const Program &program,
 bool isInScope(const Range &word, const Decl *decl) {
   const bool isSelected = llvm::is_contained({".", "->"}, spelling(tokenBefore(word)));
   if (decl->kind != Decl::Kind::Local && decl->kind != Decl::Kind::Parameter)
-    return isSelected ? decl->record != nullptr
-                      : decl->kind != Decl::Kind::Field || mayBeInClassOf(word, decl);
+    return !isSelected || decl->record;
   const Node *body = decl->function ? decl->function->body : nullptr;
   return body && !isSelected && body->location.contains(word);
 }
@@ -180,8 +179,12 @@ void Directives::findOpenMP(const SourceFile &file, const Program &program) {
 std::vector<Directives::Mention> Directives::mentionsOf(const Decl *decl) const {
   std::vector<Mention> result;
   if (const auto found = byName.find(decl->name); found != byName.end())
-    llvm::copy_if(found->second, std::back_inserter(result),
-                  [&](const Mention &mention) { return isInScope(mention.word, decl); });
+    llvm::copy_if(found->second, std::back_inserter(result), [&](const Mention &mention) {
+      const bool isBareMember =
+          mention.inUnusedTemplate && decl->kind == Decl::Kind::Field &&
+          !llvm::is_contained({".", "->"}, spelling(tokenBefore(mention.word)));
+      return isBareMember ? mayBeInClassOf(mention.word, decl) : isInScope(mention.word, decl);
+    });
   return result;
 }
 

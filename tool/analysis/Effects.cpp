@@ -107,6 +107,8 @@ void Effects::addRegion(const Node *region, Summary &summary, Functions &callees
 }
 
 void Effects::addInactiveCode(const Node *region, Summary &summary, Functions &callees) const {
+  Cells read;
+  Cells used;
   for (const Directives::Mention &mention : directives.mentionsIn(region)) {
     summary.roles |= mention.isPrinted ? Role::Output : rolesOf(mention.name) & ~Role::Unknown;
     for (const Decl *decl : scopes.declarationsNamed(mention.name)) {
@@ -118,14 +120,18 @@ void Effects::addInactiveCode(const Node *region, Summary &summary, Functions &c
         continue;
       }
       const Cells own = pointsTo.cellsOf(decl);
-      const Cells beyond = pointsTo.reachableFrom(pointsTo.contentOf(pointsTo.overlapping(own)));
-      summary.reads |= own | beyond;
+      read |= own;
       if (Directives::mayChange(mention) || (isArray(decl->type) && !mention.isPrinted))
         summary.writes |= own;
       if (!mention.isPrinted)
-        summary.writes |= beyond;
+        used |= own;
     }
   }
+  const auto beyond = [&](const Cells &own) {
+    return pointsTo.reachableFrom(pointsTo.contentOf(pointsTo.overlapping(own)));
+  };
+  summary.reads |= read | beyond(read);
+  summary.writes |= beyond(used);
 }
 
 void Effects::addFunctions(const Functions &callees, Summary &summary) const {
