@@ -67,6 +67,29 @@ const Node *accessBehind(const Touch &touch) {
   return access->isAny(Kind::Subscript, Operator::Dereference) ? access : nullptr;
 }
 
+/// Every launch that could follow the pointers is over before they are uploaded.
+bool arriveTooLate(const Cells &cells, const Context &context) {
+  const PointsTo &pointsTo = context.pointsTo;
+  std::vector<const Node *> uploads;
+  std::vector<const Node *> launches;
+  walk(context.program, [&](const Node *node) {
+    if (node->is(Kind::Launch)) {
+      const Effects::Summary kernel = context.effects.at(node);
+      if (pointsTo.mayOverlap(cells, kernel.reads | kernel.writes))
+        launches.push_back(node);
+    } else if (const auto copy = isCudaCall(node) ? asTransfer(node) : std::nullopt;
+               copy && copy->source && !copy->isDownload() &&
+               pointsTo.reachableFrom(pointsTo.targetsOf(copy->source)).intersects(cells)) {
+      uploads.push_back(node);
+    }
+  });
+  return !uploads.empty() && llvm::all_of(uploads, [&](const Node *upload) {
+    return runsOnce(upload, context) && llvm::all_of(launches, [&](const Node *launch) {
+             return context.flow.alwaysPrecedes(launch, upload);
+           });
+  });
+}
+
 bool isSureToFollow(const Node *access, const Context &context) {
   const Node *pointer = access->children.front();
   return !isUnevaluated(access) && !mayBeNull(pointer, context.values) &&
@@ -90,7 +113,8 @@ std::vector<Trespass> findTrespasses(const Context &context) {
             ? isDeviceOnly(function) && onHost.contains(cells) && !pointsTo.hasEscaped(cells)
             : residence.deviceOnly.contains(cells);
     if (const Node *access = isOutOfReach ? accessBehind(*touch) : nullptr;
-        access && isSureToFollow(access, context))
+        access && isSureToFollow(access, context) &&
+        !(runsOnDevice(function) && arriveTooLate(cells, context)))
       reads.push_back({access, cells});
   }
   llvm::sort(reads, [](const Trespass &first, const Trespass &second) {

@@ -55,6 +55,10 @@ const Node *lengthOf(const Node *size, const Values &values) {
   const Node *made = values.soleValue(size->object()->decl);
   const Node *length =
       made && made->is(Kind::Construct) && !made->children.empty() ? made->argument(0) : nullptr;
+  // A static vector keeps the length of the first call.
+  const Decl *vector = size->object()->decl;
+  if (length && !length->constant && (vector->isStaticLocal || !vector->function))
+    return nullptr;
   return length && length->type->kind == Type::Kind::Integer && isPure(length) &&
                  !values.of(size->object()->decl).isWritten
              ? length

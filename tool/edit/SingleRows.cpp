@@ -17,10 +17,13 @@ Code checked(const Code &end, const Batch &batch, const Values &values) {
         site->own.front()->is(Kind::If))
       continue;
     const Node *statement = site->own.front();
+    // In `check(copy(...), job->name)`, `job` may be null once the loop is over.
     const auto staysInLoop = [&](const Node *node) {
-      const Node *declaration = node->is(Kind::Ref) ? values.declarationOf(node->decl) : nullptr;
-      return declaration && isWithin(declaration, batch.loop) &&
-             !isWithin(declaration, statement) && !isWithin(node, call);
+      if (isWithin(node, call) || !node->isAny(Kind::Ref, Kind::This))
+        return false;
+      const Node *declaration = node->decl ? values.declarationOf(node->decl) : nullptr;
+      return !(node->decl && node->decl->isLibrary) &&
+             !(declaration && isWithin(declaration, statement));
     };
     const Range &whole = statement->location;
     if (!whole.contains(call->range) || jumpsOut(statement) || findIn(statement, staysInLoop))

@@ -105,7 +105,7 @@ TEST_F(Batch, MovesNeighboursInFewCopies) {
 }
 
 TEST_F(Batch, EqualsTheCopiesOneByOne) {
-  std::mt19937 random(7);
+  std::mt19937 random(7); // NOLINT(bugprone-random-generator-seed): a failure must repeat.
   for (const std::size_t longest : {5, 70, 30'000}) {
     Matrix model = jagged(longest > 1000 ? 900 : 60, longest);
     const Rows rows(model);

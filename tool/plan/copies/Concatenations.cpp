@@ -182,6 +182,8 @@ private:
            flat->element && flat->element->name == element->name && !flat->element->isVolatile &&
            isPure(result.flat) && isPure(result.table) && !findIn(result.flat, usesLoop) &&
            !(result.cursor && mentions(result.table, result.cursor->decl)) &&
+           !(result.cursor && !result.flat->is(Kind::Ref) &&
+             mentions(result.flat, result.cursor->decl)) &&
            !pointsTo.mayOverlap(pointsTo.targetsOf(result.flat),
                                 pointsTo.contentOf(pointsTo.targetsOf(result.table))) &&
            statementOf(loop) == loop && context.directives.mentionsIn(loop).empty() &&
@@ -258,9 +260,9 @@ std::optional<Shuttle> asRectangle(const Concatenation &loop, const Reading &rea
   const Context &context = *reading.context;
   const Node *made =
       loop.table->is(Kind::Ref) ? context.values.soleValue(loop.table->decl) : nullptr;
-  if (!loop.store || loop.counts || !made || !made->is(Kind::Construct) ||
-      made->children.size() < 2 || made->function != loop.loop->function ||
-      !keepsRowLengths(*reading.family, context.values))
+  if (!loop.store || loop.counts || !made || loop.table->decl->isStaticLocal ||
+      !made->is(Kind::Construct) || made->children.size() < 2 ||
+      made->function != loop.loop->function || !keepsRowLengths(*reading.family, context.values))
     return std::nullopt;
   const Node *firstRow = withoutCasts(made->argument(1));
   if (!firstRow->is(Kind::Construct) || firstRow->children.empty() || !isVector(firstRow->type))

@@ -43,16 +43,35 @@ std::optional<Transfer> copyServedBy(const Packer &packer) {
                                                                                : std::nullopt;
 }
 
-bool copiesAll(const Transfer &transfer, const Packer &packer, const Values &values) {
-  if (termsOf(transfer.bytes, values) == packer.totalBytes)
-    return true;
-  // `float flat[N * M]; ... sizeof flat`
-  const Node *bytes = values.resolved(transfer.bytes);
-  Size total = packer.bytes ? values.size({packer.bytes})
-                            : Size{static_cast<std::int64_t>(scalarOf(packer.buffer->type)->size)};
+/// `float flat[N * M]` for a nest of N by M.
+bool isDeclaredForNest(const Packer &packer, const Node *at, const Context &context) {
+  const std::optional<std::string> length = context.scopes.lengthAt(packer.buffer, at->location);
+  if (!length || packer.bytes || isArray(packer.buffer->type->element))
+    return false;
+  std::multiset<llvm::StringRef> declared;
+  for (const llvm::StringRef factor : llvm::split(llvm::StringRef(*length).trim("()"), '*'))
+    declared.insert(factor.trim());
+  std::multiset<llvm::StringRef> counted;
   for (const CountedLoop &loop : packer.nest.loops)
-    total = total * sizeOf(loop.end, values);
-  return bytes->is(Kind::SizeOf) && mentions(bytes, packer.buffer) && values.size({bytes}) == total;
+    counted.insert(loop.end.node && loop.end.plus == 0 ? loop.end.node->location.text() : "");
+  return declared == counted;
+}
+
+bool copiesAll(const Transfer &transfer, const Packer &packer, const Context &context) {
+  const Values &values = context.values;
+  // `(n - 2) * (m - 2)` is positive for a grid without an interior.
+  const auto mayBeNegative = [&](const CountedLoop &loop) {
+    const auto subtracts = [](const Node *part) { return part->is(Operator::Subtract); };
+    return loop.end.node &&
+           (loop.end.plus < 0 || findIn(values.resolved(loop.end.node), subtracts)) &&
+           boundsOf(loop.end, values).value_or(Bounds{-1}).low < 0;
+  };
+  if (llvm::count_if(packer.nest.loops, mayBeNegative) > 1)
+    return false;
+  const Node *bytes = values.resolved(transfer.bytes);
+  return termsOf(transfer.bytes, values) == packer.totalBytes ||
+         (bytes->is(Kind::SizeOf) && isArray(bytes->operandType) &&
+          mentions(bytes, packer.buffer) && isDeclaredForNest(packer, transfer.call, context));
 }
 
 /// Nothing between the packer and the copy can see the rows or change the sizes.
@@ -82,6 +101,11 @@ bool isUndisturbed(const Packer &packer, const Node *copy, const FamilyPlan &own
     // The rows are read later than they were, or written earlier.
     if (context.effects.mayChange(effects, rows | entries))
       return false;
+    // The wait may be for an upload that still reads the old rows.
+    const Role waits = Role::Cuda | Role::Unknown;
+    if (!packer.packs && effects.has(waits) &&
+        context.pointsTo.mayOverlap(rows, context.effects.ofDevice().reads))
+      return false;
     // `if (failed) return;` leaves the rows as they were, which an early download would not.
     const auto leaves = [&](const Node *node) {
       return node->isAny(Kind::Return, Kind::Goto, Kind::Break, Kind::Continue, Operator::Throw) &&
@@ -105,7 +129,7 @@ std::optional<BulkCopy> directCopyOf(const Packer &packer, const FamilyPlan &own
   const std::optional<Transfer> transfer = copyServedBy(packer);
   const std::optional<Site> site = transfer ? siteOf(transfer->call) : std::nullopt;
   if (!site || site->own.empty() || transfer->call->location.file->seenAsC ||
-      !copiesAll(*transfer, packer, context.values) ||
+      !llvm::all_of(transfer->call->children, isPure) || !copiesAll(*transfer, packer, context) ||
       !isUndisturbed(packer, site->own.front(), owner, context))
     return std::nullopt;
   const CopyEnd rows{.owner = &owner, .rows = packer.table, .origin = packer.origin};
@@ -126,11 +150,18 @@ struct Scratch {
   bool isMadeByPacker = false;
 };
 
+/// Not `new (arena) T[n]`, and not `kept = flat = malloc(n)`.
+bool isOwnAllocation(const Node *value) {
+  const std::optional<Allocation> made = value ? asAllocation(withoutCasts(value)) : std::nullopt;
+  return made && (made->isPlain || !made->call->is(Kind::New)) &&
+         (value->parent->is(Kind::Declare) || isStatement(value->parent));
+}
+
 /// The copies, if the buffer then holds nothing that is read.
 std::vector<BulkCopy> withoutBuffer(const Decl *buffer, Scratch scratch, const Context &context) {
   const Node *value = context.values.soleValue(buffer);
-  const bool ownsMemory = buffer->type->kind != Type::Kind::Pointer || scratch.isMadeByPacker ||
-                          (value && asAllocation(withoutCasts(value)));
+  const bool ownsMemory =
+      buffer->type->kind != Type::Kind::Pointer || scratch.isMadeByPacker || isOwnAllocation(value);
   if (buffer->kind != Decl::Kind::Local || buffer->type->kind == Type::Kind::Reference ||
       !ownsMemory || context.directives.mayUse(buffer))
     return {};
@@ -149,7 +180,7 @@ std::vector<BulkCopy> withoutBuffer(const Decl *buffer, Scratch scratch, const C
       llvm::append_range(releases, site->statements());
     else if (onlyMeasures(use) && !scratch.isMadeByPacker)
       isStillNeeded = true;
-    else if (accessOf(use) != Access::Assign || !asAllocation(withoutCasts(user->rhs())))
+    else if (accessOf(use) != Access::Assign || !isOwnAllocation(user->rhs()))
       return {};
   }
   if (!isStillNeeded)

@@ -12,8 +12,8 @@ Terms constant(std::int64_t value) { return value == 0 ? Terms() : Terms{{{}, va
 
 Terms operator+(Terms sum, const Terms &other) {
   for (const auto &[keys, coefficient] : other)
-    if ((sum[keys] += coefficient) == 0)
-      sum.erase(keys);
+    sum[keys] += coefficient;
+  std::erase_if(sum, [](const auto &term) { return term.second == 0; });
   return sum;
 }
 
@@ -139,6 +139,7 @@ private:
 
   bool readNest() {
     std::vector<const Node *> indices;
+    indices.reserve(shuttle.place.subscripts.size());
     for (const Node *subscript : shuttle.place.subscripts)
       indices.push_back(splitShift(subscript).first);
     std::optional<Nest> found =
@@ -160,6 +161,12 @@ private:
   }
 
   bool readBuffer() {
+    // `((int *)flat)[k] = h[i][j]` converts.
+    const Type *unit = shuttle.base->type->element;
+    const Node *move = shuttle.statement;
+    if (!unit || unit->name != scalarOf(shuttle.place.base->type)->name ||
+        (move->is(Operator::Store) && move->lhs()->type->name != move->rhs()->type->name))
+      return false;
     buffer = bufferAt(withoutStep(shuttle.base));
     if (!buffer)
       return false;
@@ -297,7 +304,8 @@ private:
     const Node *value = statement->children.front()->value();
     value = value ? withoutCasts(value) : nullptr;
     return value &&
-           (asAllocation(value) || (value->is(Kind::Construct) && isVector(value->type))) &&
+           ((asAllocation(value) && asAllocation(value)->isPlain) ||
+            (value->is(Kind::Construct) && isVector(value->type))) &&
            llvm::all_of(value->children,
                         [](const Node *part) { return part->isImplicit || isPure(part); });
   }

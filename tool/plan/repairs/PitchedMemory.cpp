@@ -53,39 +53,63 @@ private:
 
   /// Only allocations of this width set it, and no `if (pitch == width)` chooses the flat copy.
   bool hasOnePitch() const {
-    return llvm::all_of(namedBy(pitch)->uses, [&](const Node *use) {
+    const auto keepsIt = [&](const Node *use) {
       const std::optional<Allocation> other = asAllocation(consumerOf(use));
-      if (other && other->isPitched)
-        return values.size({other->size[0]}) == values.size({width});
-      const Node *user = use->parent->is(Operator::Divide) ? use->parent->parent : use->parent;
-      return accessOf(use) == Access::Read &&
-             !user->isAny(Operator::Equal, Operator::NotEqual, Operator::Greater, Operator::Less);
-    });
+      return other && other->isPitched ? values.size({other->size[0]}) == values.size({width})
+                                       : accessOf(use) == Access::Read;
+    };
+    llvm::DenseSet<const Decl *> seen;
+    const auto testsIt = [&](const Node *node) {
+      return node->isAny(Kind::If, Kind::Conditional, Kind::Switch) &&
+             !runsOnDevice(node->function) && mayUsePitch(node->condition(), seen);
+    };
+    return llvm::all_of(namedBy(pitch)->uses, keepsIt) && !findIn(context.program, testsIt);
   }
 
-  bool dependsOnPitch(const Node *expression, llvm::DenseSet<const Decl *> &seen) const {
-    return findIn(expression, [&](const Node *part) {
-      const Decl *variable =
-          part->isAny(Kind::Ref, Kind::Member, Kind::Call) ? part->decl : nullptr;
-      if (!variable || variable == namedBy(pitch))
-        return variable != nullptr;
-      return seen.insert(variable).second &&
-             llvm::any_of(values.of(variable).values,
-                          [&](const Node *value) { return dependsOnPitch(value, seen); });
-    });
+  bool mayUsePitch(const Node *node, llvm::DenseSet<const Decl *> &seen) const {
+    const auto usesIt = [&](const Node *part) { return mayUsePitch(part, seen); };
+    if (isCudaCall(node))
+      return false;
+    const Decl *named = node->isAny(Kind::Ref, Kind::Member, Kind::Call) ? node->decl : nullptr;
+    return named == namedBy(pitch) || llvm::any_of(node->children, usesIt) ||
+           (named && seen.insert(named).second && llvm::any_of(values.of(named).values, usesIt));
   }
 
-  /// Otherwise the program uses it flat throughout, which is right.
+  /// Whichever call leads there, and whichever arm of `packed ? width : pitch` is taken.
+  bool alwaysUsesPitch(const Node *node) const {
+    const auto usesIt = [&](const Node *part) { return alwaysUsesPitch(part); };
+    if (node->is(Kind::Conditional))
+      return usesIt(node->thenBranch()) && usesIt(node->elseBranch());
+    const Decl *named = node->isAny(Kind::Ref, Kind::Member, Kind::Call) ? node->decl : nullptr;
+    if (named == namedBy(pitch) || llvm::any_of(node->children, usesIt))
+      return true;
+    if (!named || !holdsPitch.try_emplace(named, false).second)
+      return holdsPitch.lookup(named);
+    const std::vector<const Node *> &held = values.of(named).values;
+    const bool always = !held.empty() && llvm::all_of(held, usesIt);
+    return holdsPitch[named] = always;
+  }
+
+  /// `cudaMemcpy2D(..., d, width, ...)` and `cudaMemcpy(d + k, ...)` take it to be packed.
+  bool agreesWithPitch(const Touch &touch) const {
+    if (const std::optional<Transfer> transfer = asTransfer(touch.at))
+      return alwaysUsesPitch(touch.at) ||
+             isFlat(*transfer, touch.writes ? transfer->source : transfer->destination);
+    return asRelease(touch.at) ||
+           (isCudaCall(touch.at) && touch.through != touch.at->children.back() &&
+            alwaysUsesPitch(touch.at->argument(indexInParent(touch.through) + 1)));
+  }
+
+  /// Otherwise the program uses it flat, at least at times, which may be right.
   bool isAddressedByPitch() const {
     bool isUsed = false;
     for (const Touch *touch : context.pointsTo.touchesOf(cells)) {
-      if (!runsOnDevice(touch->at->function))
-        continue;
-      if (llvm::DenseSet<const Decl *> seen; !dependsOnPitch(touch->through, seen))
+      const bool isInKernel = runsOnDevice(touch->at->function);
+      if (isInKernel ? !alwaysUsesPitch(touch->through) : !agreesWithPitch(*touch))
         return false;
-      isUsed |= isSureToRun(touch->at, context);
+      isUsed |= isInKernel && isSureToRun(touch->at, context);
     }
-    return isUsed;
+    return isUsed && !context.pointsTo.hasEscaped(cells);
   }
 
   /// It moves `width * height` bytes, or `pitch * height` where the other end has no more.
@@ -152,6 +176,7 @@ private:
   Cells cells;
   const Context &context;
   const Values &values;
+  mutable llvm::DenseMap<const Decl *, bool> holdsPitch;
 };
 
 /// The variable or member of `&x`.
