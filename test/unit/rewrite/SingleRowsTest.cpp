@@ -62,6 +62,45 @@ TEST(Packing, DoesNotTrustTheArgumentsOfAStaticVector) {
   EXPECT_THAT(packing("static " + rest), Not(isDirect));
 }
 
+TEST(Packing, KeepsABaseThatMovesWithItsCounter) {
+  const auto into = [](const std::string &base) {
+    return packing("std::vector<std::vector<float>> v{{1}, {2, 3}}; int k = 0;" + buffer +
+                   "for (auto &row : v) for (float x : row) { " + base + "[k] = x; k++; }" +
+                   upload);
+  };
+  EXPECT_THAT(into("flat"), HasSubstr("flatten_rt::pack("));
+  EXPECT_THAT(into("(flat + k)"), Not(HasSubstr("flatten_rt::pack(")));
+}
+
+TEST(Unpacking, StaysBehindAWaitForAnUploadOfTheRows) {
+  const std::string rest = "cudaMemcpy(flat, d, n * m * sizeof(float), cudaMemcpyDeviceToHost);"
+                           "cudaStreamSynchronize(s);" +
+                           eachCell + "h[i][j] = flat[i * m + j];";
+  const std::string stream = buffer + "cudaStream_t s; cudaStreamCreate(&s);";
+  EXPECT_THAT(packing(stream + rest), isDirect);
+  EXPECT_THAT(packing(stream +
+                      "cudaHostRegister(h[0], 4, 0);"
+                      "cudaMemcpyAsync(d + n * m, h[0], 4, cudaMemcpyHostToDevice, s);" +
+                      rest),
+              Not(isDirect));
+}
+
+TEST(HostRows, AreNoFaultIfTheyArriveAfterTheLastLaunch) {
+  const auto faults = [](const std::string &steps) {
+    return rewriteMain(
+               "Bin bins[2], *dev; cudaMalloc(&dev, sizeof bins); cudaMemset(dev, 0, sizeof bins);"
+               "for (Bin &bin : bins) bin = {argc, new int[argc]};" +
+                   steps,
+               "struct Bin { int size, *item; };"
+               "__global__ void clear(Bin *b) { for (int k = 0; k < b->size; k++) b->item[k] = 0; "
+               "}")
+        .faults;
+  };
+  const std::string send = "cudaMemcpy(dev, bins, sizeof bins, cudaMemcpyHostToDevice);";
+  EXPECT_EQ(faults(send + "clear<<<1, 1>>>(dev);"), "host-rows-in-kernel");
+  EXPECT_EQ(faults("clear<<<1, 1>>>(dev);" + send), "");
+}
+
 TEST(Batches, EndOutsideACheckThatNeedsTheLoop) {
   const std::string text = packing(
       "for (int i = 0, at = 0; i < n; at += i++) "
