@@ -357,6 +357,15 @@ TEST(Data, PassesThroughBarriersAndShuffles) {
 
 TEST(Data, RandIsTheLibrarys) { EXPECT_THAT(inMain("srand(1); show(rand() % 1000)"), shows(383)); }
 
+TEST(Units, ACopyThatFillsItsArrayCountsBytes) {
+  const auto download = [](const std::string &length) {
+    return inMain("int *x, h[" + length + "]; cudaMalloc(&x, 8 * sizeof(int)); fill<<<1, 8>>>(x);" +
+                  "cudaMemcpy(h, x, 8, cudaMemcpyDeviceToHost)");
+  };
+  EXPECT_EQ(download("2"), "");
+  EXPECT_THAT(download("8"), HasSubstr("size-in-elements"));
+}
+
 TEST(Pitch, AFlatCopyGetsAFix) {
   EXPECT_THAT(inMain(R"(char h[600], *x; size_t pitch; cudaMallocPitch(&x, &pitch, 100, 6);
     cudaMemset2D(x, pitch, 0, 100, 6);

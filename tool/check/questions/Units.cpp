@@ -44,6 +44,9 @@ bool meansBytes(const Trace &trace, const Transfer &transfer) {
     const Type *element = elementTypeOf(*other);
     if (other->holdsBytes || (element && element->size == 1))
       return true;
+    // `int two[2]; cudaMemcpy(two, row, 8, ...);` has room for no more.
+    if (other->declaredType && other->size.term == transfer.width.term)
+      return true;
   }
   // `void upload(void *to, const void *from, size_t n)`, into a buffer that nothing uses as numbers
   if (!partnerOf(trace, transfer) && transfer.node->is(Kind::Call) && transfer.rank == 1 &&
