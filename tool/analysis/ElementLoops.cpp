@@ -61,7 +61,10 @@ private:
     if (mayStartBelowZero && !counted->end.node->type->isSigned)
       return false;
     // `for (i = 0; i != n; i++)` runs on where `<` stops, and `for (i...) for (i...)`.
-    if (loop->condition()->is(Operator::NotEqual) || isIndex(counted->index))
+    if (loop->condition()->is(Operator::NotEqual) ||
+        llvm::any_of(loops, [&](const CountedLoop &outer) {
+          return outer.index->name == counted->index->name;
+        }))
       return false;
     loops.push_back(*counted);
     const bool suits = read(loopBody(loop));

@@ -1,5 +1,6 @@
 #include "analysis/Threads.h"
 
+#include "analysis/Levels.h"
 #include "analysis/Observers.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -38,6 +39,26 @@ bool commutes(const Node *atomic) {
   return isStatement(atomic) && atomic->type->kind == Type::Kind::Integer &&
          calls(atomic, {"atomicAdd", "atomicSub", "atomicMin", "atomicMax", "atomicAnd", "atomicOr",
                         "atomicXor"});
+}
+
+/// `c[i][j] = k * a[i][j]; if (add) c[i][j] += b[i][j];`: the compiler hands the stored value
+/// straight to the load, if it can see that they meet.
+bool mayBeReadBack(const Node *store, const Decl *kernel, const Context &context) {
+  const auto arrayOf = [](const Node *element) {
+    while (element->hasObject || element->is(Kind::Subscript))
+      element = element->children.front();
+    const Decl *root = rootOf(element);
+    return root && root->kind == Decl::Kind::Parameter ? root : nullptr;
+  };
+  const Decl *array = arrayOf(store->lhs());
+  return store->function != kernel || findInReach(kernel, context, [&](const Node *load) {
+           if (!load->is(Kind::Subscript) || !isFloating(load->type) ||
+               accessOf(load) == Access::Assign)
+             return false;
+           return load->function != kernel ||
+                  (context.flow.mayPrecede(store, load) &&
+                   (!array || !arrayOf(load) || arrayOf(load) == array));
+         });
 }
 
 class Products {
@@ -170,13 +191,16 @@ bool canBeCopied(const Decl *kernel, const Context &context) {
 const Node *cooperationIn(const Decl *kernel, const Context &context) {
   if (llvm::any_of(context.program.files, [](const auto &file) { return qualifiesPlace(*file); }))
     return kernel->body;
+  // `int gridDim` would collide with the name that stands in for the built-in variable.
+  if (llvm::any_of(kernel->parameters, [](const Decl *own) { return isPlaceName(own->name); }))
+    return kernel->body;
   return findInReach(kernel, context, [&](const Node *node) {
     // A helper, a lambda or a default argument would see the thread's new place.
     if (readsPlace(node))
       return node->function != kernel || !kernel->body->location.contains(node->location) ||
              node->isImplicit || node->parent->isImplicit;
     if (node->isAny(Kind::Ref, Kind::Declare))
-      return node->decl->isShared;
+      return node->decl->isShared || isPlaceName(node->decl->name);
     if (hasRole(node, Role::Atomic))
       return !commutes(node);
     if (!node->parent && !context.directives.mentionsIn(node).empty())
@@ -196,6 +220,10 @@ bool roundsAlike(const Decl *kernel, char axis, const Context &context) {
         (!hasRole(node, Role::Pure | Role::Atomic | Role::Barrier) ||
          llvm::StringRef(node->decl->name).contains("pow")))
       return true;
+    // `expf(n) + a[i][j]` ends in a product of its own.
+    hasFusibleProduct |= !libraryName(node).empty() && isFloating(node->type) &&
+                         !isViewOperation(node) &&
+                         !calls(node, {"fabs", "fabsf", "fmin", "fminf", "fmax", "fmaxf"});
     if (!Products::isProduct(node) || !Products::mayFeedSum(node))
       return false;
     hasFusibleProduct = true;
@@ -212,7 +240,11 @@ bool roundsAlike(const Decl *kernel, char axis, const Context &context) {
     if (node->is(Kind::Conditional))
       return isFloating(node->type);
     if (node->is(Kind::Assign))
-      return isFloating(node->type) && !node->lhs()->is(Kind::Subscript);
+      return isFloating(node->type) &&
+             (!node->lhs()->is(Kind::Subscript) || mayBeReadBack(node, kernel, context));
+    // `weights[order]`
+    if (node->is(Kind::Subscript) && isArray(node->base()->type))
+      return scalarOf(node->type)->kind == Type::Kind::Floating;
     return node->is(Kind::Return) && node->value() && isFloating(node->value()->type);
   };
   return !unsteady && !(hasFusibleProduct && findInReach(kernel, context, [&](const Node *node) {

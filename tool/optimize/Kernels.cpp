@@ -10,6 +10,7 @@
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FormatVariadic.h>
+#include <llvm/Support/MathExtras.h>
 
 namespace flatten::optimize {
 namespace {
@@ -172,6 +173,15 @@ bool isTunedByHand(const Decl *written, const Program &original) {
          llvm::any_of(written->uses, [](const Node *use) { return !use->is(Kind::Launch); });
 }
 
+/// Before CUDA 12.1, a kernel takes at most 4 KiB of parameters.
+bool hasRoomForDomain(const Decl *kernel) {
+  constexpr std::uint64_t room = 4096 - 64;
+  std::uint64_t bytes = 0;
+  for (const Decl *parameter : kernel->parameters)
+    bytes = llvm::alignTo(bytes, parameter->type->alignment) + parameter->type->size;
+  return bytes <= room;
+}
+
 bool mayLaunchClusters(const Program &program) {
   return llvm::any_of(program.files, [](const auto &file) {
     const llvm::StringRef text = file->text;
@@ -193,6 +203,8 @@ std::vector<Step> optimizeKernel(const Decl *kernel, const Program &original, Jo
     return {withhold("indices", "it may print, signal or stop the device", effect)};
   if (isTunedByHand(written, original))
     return {withhold("indices", "the program bounds it, or takes its address")};
+  if (!hasRoomForDomain(kernel))
+    return {withhold("indices", "its parameters leave no room for more")};
   std::optional<Text> text = textOfKernel(kernel, context.program);
   if (!text || !canBeCopied(kernel, context))
     return {withhold("indices", "it is a template, or its text would not mean the same twice")};

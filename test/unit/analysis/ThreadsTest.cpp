@@ -62,6 +62,10 @@ TEST(Threads, RoundAlikeOnlyIfNoFusedProductCanBeShared) {
         "for (int k = 0; k < 3; k++) a[i * n + j] += dt * b[(i + k) * n + j];",
         "a[i * n + j] += b[i * n + j] * n;", "a[i * n + j] += dt * b[i / 2];"})
     EXPECT_FALSE(Kernel(body).roundsAlike()) << body;
+  for (const char *body : {"a[i * n + j] = dt * b[i * n + j]; if (n) a[i * n + j] += 1;",
+                           "const float w[2] = {1, 3}; a[i * n + j] += w[n] * b[i * n + j];",
+                           "a[i * n + j] += expf(n);"})
+    EXPECT_FALSE(Kernel(body).roundsAlike()) << body;
 }
 
 } // namespace
