@@ -27,7 +27,8 @@ std::optional<Value> runSmartPointerCall(const LibraryCall &call) {
   if (name == "get" || name == "operator->" || name == "operator*")
     return machine.load(pointer);
   if (name == "operator[]")
-    return Value{offsetBy(machine.load(pointer).term, call[0].term * strideOf(call.function->type))};
+    return Value{
+        offsetBy(machine.load(pointer).term, call[0].term * strideOf(call.function->type))};
   return std::nullopt;
 }
 
@@ -109,10 +110,12 @@ std::optional<Value> countUp(const LibraryCall &call) {
 void touchFirst(const LibraryCall &call) {
   const llvm::StringRef name = call.name();
   const bool writes = llvm::is_contained(
-      {"std::fill", "std::fill_n", "std::generate", "std::sort", "fread", "strcpy", "sprintf"}, name);
-  const bool reads = llvm::is_contained({"std::copy", "std::copy_n", "std::accumulate", "fwrite",
-                                         "std::max_element", "std::min_element", "memcmp", "strlen", "puts"},
-                                        name);
+      {"std::fill", "std::fill_n", "std::generate", "std::sort", "fread", "strcpy", "sprintf"},
+      name);
+  const bool reads =
+      llvm::is_contained({"std::copy", "std::copy_n", "std::accumulate", "fwrite",
+                          "std::max_element", "std::min_element", "memcmp", "strlen", "puts"},
+                         name);
   if (call.machine.device || (!reads && !writes) || lengthOfRange(call) == 0)
     return;
   const auto touch = [&](std::size_t index, bool isWritten) {

@@ -47,19 +47,19 @@ bool Watch::compareWithEarlier(Visit visit) {
     const bool inBlock = old.block == visit.block;
     const bool inPhase = other.blockPhase == access.blockPhase;
     isNew &= other.node != access.node || other.kind != access.kind || (inBlock && !inPhase);
-    const bool isOrdered =
-        inBlock && (old.thread == visit.thread || !inPhase || !old.isPhaseSure || !visit.isPhaseSure);
-    const bool isHarmless = other.kind != access.kind
-                                ? old.changesNothing || visit.changesNothing
-                                : access.kind != Access::Kind::Write || other.stored == access.stored;
+    const bool isOrdered = inBlock && (old.thread == visit.thread || !inPhase || !old.isPhaseSure ||
+                                       !visit.isPhaseSure);
+    const bool isHarmless = other.kind != access.kind ? old.changesNothing || visit.changesNothing
+                                                      : access.kind != Access::Kind::Write ||
+                                                            other.stored == access.stored;
     if (isOrdered || isHarmless)
       continue;
     const bool inWarp = inBlock && old.thread / limits::warpSize == visit.thread / limits::warpSize;
     if (seen.insert({other.node, access.node, other.kind, access.kind, inWarp}).second)
       result.conflicts.emplace_back(old.deed, visit.deed);
     goesOn &= !inWarp || other.phase != access.phase || !machine.device->keepsStores ||
-              access.target.object->space != Space::Shared ||
-              other.kind == Access::Kind::Atomic || access.kind == Access::Kind::Atomic;
+              access.target.object->space != Space::Shared || other.kind == Access::Kind::Atomic ||
+              access.kind == Access::Kind::Atomic;
   }
   if (isNew)
     earlier.push_back(std::move(visit));

@@ -204,7 +204,10 @@ bool mayPack(const FamilyPlan &family) {
 
 /// Where the buffer stays, the elements at least move a row at a time.
 void keepConcatenations(FamilyPlan &family, const Plan &plan, const Context &context) {
-  if (family.outcome != Outcome::Packed)
+  // Rows that an earlier rewrite has put in a block were left so on purpose.
+  const bool mayBeBlock = context.effects.ofProgram().has(Role::Runtime) &&
+                          context.pointsTo.hasEscaped(family.usage().rows);
+  if (family.outcome != Outcome::Packed || mayBeBlock)
     return;
   std::vector<Concatenation> loops = concatenationsOf(family.reading);
   for (const Shuttle &shuttle : shuttlesOf(family.reading))
