@@ -172,6 +172,7 @@ void confirmForOtherInputs(const Program &program, const Run &run, Inquiry &inqu
   if (run.scenario.entry != program.main && trace.inputs.size() > 2)
     for (std::size_t large = 0; large < std::min(trace.inputs.size(), mostRelatedInputs); ++large) {
       std::vector<Int> inputs;
+      inputs.reserve(trace.inputs.size());
       for (std::size_t index = 0; index < trace.inputs.size(); ++index)
         inputs.push_back(index == large ? largeInputs.front()
                                         : smallInputs[index % smallInputs.size()]);
