@@ -288,12 +288,13 @@ Callees CallGraph::resolve(const Node *node) {
       result.isUnknown = true;
     }
   // `for (x : list)` calls begin, end and the iterator's operators.
-  if (node->is(Kind::ForEach) &&
-      (handOutConversions(node, {}) ||
-       (!isArray(node->container()->type) && !isVector(node->container()->type)))) {
-    addHandedTypes(node, true, handedOut);
-    result.isUnknown = true;
-    result.isOpaque = handOutConversions(node, {});
+  if (node->is(Kind::ForEach)) {
+    const bool converts = handOutConversions(node, {});
+    if (converts || (!isArray(node->container()->type) && !isVector(node->container()->type))) {
+      addHandedTypes(node, true, handedOut);
+      result.isUnknown = true;
+      result.isOpaque = converts;
+    }
   }
   if (isInheritedConstruction(node)) {
     addHandedTypes(node, true, handedOut);

@@ -11,11 +11,6 @@ namespace {
 
 using namespace analysis;
 
-/// All loops but `do { ... } while (0)`.
-bool repeats(const Node *node) {
-  return isLoop(node) && !(node->is(Kind::Do) && node->condition()->constant == 0);
-}
-
 std::string nameFor(const Range &range, const char *what) {
   return llvm::formatv("flatten_{0}_{1}", what, range.begin);
 }
@@ -24,9 +19,12 @@ const char *spell(Need need) {
   return need == Need::Waits ? "flatten_rt::waits" : "flatten_rt::launches";
 }
 
+std::string guardName(const Range &range, Need need) {
+  return nameFor(range, need == Need::Waits ? "waited" : "launched");
+}
+
 std::string declareGuard(const Range &range, Need need) {
-  return llvm::formatv("flatten_rt::InOrder {0}({1}); ",
-                       nameFor(range, need == Need::Waits ? "waited" : "launched"), spell(need));
+  return llvm::formatv("flatten_rt::InOrder {0}({1}); ", guardName(range, need), spell(need));
 }
 
 /// Each method edits some code, and gives what that still needs of the code around it.
@@ -87,8 +85,7 @@ private:
     // Braces would end the scope of what it declares.
     if (!statement->parent->is(Kind::Block))
       return need;
-    job.edits.wrap(range, declareGuard(range, need),
-                   " " + nameFor(range, need == Need::Waits ? "waited" : "launched") + ".end();");
+    job.edits.wrap(range, declareGuard(range, need), " " + guardName(range, need) + ".end();");
     return Need::Nothing;
   }
 
@@ -127,7 +124,7 @@ private:
     }
     Need need = observers.at(node);
     // The device should not stand idle while the host computes.
-    if (repeats(node) && !holdsSteps(node))
+    if (isLoop(node) && !holdsSteps(node))
       need = std::max(need, Need::Launches);
     for (const Decl *callee : context.calls.at(node).direct)
       need = std::max(need, ofCall(callee));
@@ -139,7 +136,7 @@ private:
     if (const auto [entry, isNew] = ofFunctions.try_emplace(function, Need::Waits); !isNew)
       return entry->second;
     const Node *body = function->body;
-    const bool loops = findIn(body, repeats);
+    const bool loops = findIn(body, isLoop);
     const bool canEdit = canSplit(body) && !runsOnDevice(function) && !function->isConstructor &&
                          !function->isDestructor && !observers.holdsOpenMP(body);
     // A small accessor is better guarded where it is called.
@@ -210,7 +207,7 @@ private:
   }
 
   bool isTimeLoop(const Node *node) const {
-    return repeats(node) && findIn(node, [&](const Node *part) {
+    return isLoop(node) && findIn(node, [&](const Node *part) {
              return llvm::any_of(context.calls.at(part).direct, [&](const Decl *callee) {
                return leadToKernels.contains(callee);
              });

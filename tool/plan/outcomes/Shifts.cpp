@@ -144,13 +144,14 @@ std::optional<Renumbering> renumberingOf(const Block &block, const Reading &read
 }
 
 bool shiftsEmptyTable(const Node *statement, const Reading &reading, const Context &context) {
-  const Place table = placeOf(asShift(statement)->pointer, reading.rank, context.values);
+  const Node *pointer = asShift(statement)->pointer;
+  const Place table = placeOf(pointer, reading.rank, context.values);
   const Operation *creation = creationOf(table, statement, reading, context);
   if (!creation || !creation->allocation)
     return false;
   const Cells entries =
       context.pointsTo.overlapping(context.pointsTo.cellsMadeBy(creation->allocation->call));
-  const Cells holder = context.pointsTo.cellsOf(asShift(statement)->pointer);
+  const Cells holder = context.pointsTo.cellsOf(pointer);
   return llvm::all_of(table.subscripts,
                       [&](const Node *subscript) {
                         return !subscript ||
@@ -158,7 +159,8 @@ bool shiftsEmptyTable(const Node *statement, const Reading &reading, const Conte
                       }) &&
          llvm::none_of(context.flow.between(creation->node, statement), [&](const Node *node) {
            const Effects::Summary effects = context.effects.at(node);
-           const bool isShift = asShift(node) && asShift(node)->pointer->type == statement->type;
+           const std::optional<Offset> shift = asShift(node);
+           const bool isShift = shift && shift->pointer->type == statement->type;
            return !isOnErrorPath(node) &&
                   (effects.writes.intersects(entries) ||
                    (!isShift && context.effects.mayChange(effects, holder)));

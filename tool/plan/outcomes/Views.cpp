@@ -222,10 +222,12 @@ private:
         if (MaybeBlocker blocker = addShift(made.store, made.target, made.shift))
           return blocker;
     for (const Node *statement : reading.usage.shifts) {
+      if (done.contains(statement))
+        continue;
       const Offset shift = *asShift(statement);
       const Place entry = placeOf(shift.pointer, reading.rank, values);
       const bool isIdle = entry.depth() > 1 && shiftsEmptyTable(statement, reading, context);
-      if (done.contains(statement) || (!isIdle && entry.subscripts.empty()))
+      if (!isIdle && entry.subscripts.empty())
         continue;
       if (const Node *release = releaseAfter(statement, reading); release && !plan.blocks.empty())
         plan.releaseOffsets[release] = shift.elements;

@@ -211,13 +211,19 @@ private:
     return isOneArray;
   }
 
-  bool findAllocations(Case &found) const {
+  /// The calls that make the cells, with their twins, and all the memory that those make.
+  std::pair<llvm::SetVector<const Node *>, Cells> allocationsOf(const Cells &cells) const {
     llvm::SetVector<const Node *> allocations;
-    for (const Node *call : pointsTo.callsThatMake(found.cells))
+    for (const Node *call : pointsTo.callsThatMake(cells))
       allocations.insert_range(twinsOf(call, context.program));
     Cells memory;
     for (const Node *call : allocations)
       memory |= pointsTo.cellsMadeBy(call);
+    return {std::move(allocations), std::move(memory)};
+  }
+
+  bool findAllocations(Case &found) const {
+    const auto [allocations, memory] = allocationsOf(found.cells);
     const std::optional<std::vector<const Node *>> frees = hostFreesOf(memory, context);
     const auto isReplanned = [](const FamilyPlan *family) {
       return family->isView() ||
@@ -232,12 +238,7 @@ private:
   }
 
   bool findDeviceAllocations(Case &found) const {
-    llvm::SetVector<const Node *> allocations;
-    for (const Node *call : pointsTo.callsThatMake(found.cells))
-      allocations.insert_range(twinsOf(call, context.program));
-    Cells memory;
-    for (const Node *call : allocations)
-      memory |= pointsTo.cellsMadeBy(call);
+    const auto [allocations, memory] = allocationsOf(found.cells);
     const std::optional<std::vector<const Node *>> frees = cudaFreesOf(memory, context);
     const auto isReplanned = [](const FamilyPlan *family) {
       return family->isView() || !family->blocks.empty();
